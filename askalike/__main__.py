@@ -1,0 +1,5 @@
+import sys
+
+from askalike.cli import main
+
+sys.exit(main())

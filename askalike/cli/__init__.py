@@ -1,0 +1,46 @@
+"""The `askalike` command. Each subcommand imports the engine only when it runs."""
+
+import argparse
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from askalike.cli import ask, encoder, evaluate, handoffs, init
+from askalike.errors import AskalikeError
+
+COMMANDS = (init, ask, evaluate, encoder, handoffs)
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        "askalike", description="A support bot that answers by example."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for command in COMMANDS:
+        command.register(commands)
+    options = parser.parse_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"askalike {version('askalike')}")
+        return 0
+    if "run" not in options:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    logging.basicConfig(format="%(message)s")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+            return int(options.run(options) or 0)
+    except BrokenPipeError:  # `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (AskalikeError, OSError) as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED

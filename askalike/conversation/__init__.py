@@ -1,0 +1,1 @@
+"""Reading a message in the light of the conversation, and choosing the next action."""

@@ -1,0 +1,111 @@
+"""What a message means, given where the conversation stands."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from askalike.catalog import Fields
+from askalike.conversation.choices import Choice, Offer, pick
+from askalike.conversation.contact import find_contact, is_refusal
+from askalike.conversation.context import is_switched_on
+from askalike.conversation.follow_up import completed
+from askalike.conversation.forms import FREE_TEXT_SLOT, interrupts_form
+from askalike.matching.match import Match
+from askalike.matching.matcher import Matcher
+from askalike.names import HANDOFF_INTENT
+from askalike.vectors import Floats
+
+SURE_OF_SUGGESTION = 0.25
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What the bot knows of a label besides its examples."""
+
+    is_entry: bool = False
+    title: str = ""
+    conditions: Fields = field(default_factory=dict)
+    is_small_talk: bool = False
+    """Small talk is never suggested, and gives way to other topics in the same message."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    context: Mapping[str, Any] = field(default_factory=dict)
+    requested_slot: str | None = None
+    offer: Offer = field(default_factory=Offer)
+    suggested: Collection[str] = ()
+    previous_question: tuple[str, str] | None = None
+    """The text and label of the message just answered."""
+    awaits_contact: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    match: Match
+    choice: Choice | None = None
+    """The button that the message stands for, which then overrides the match."""
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    matcher: Matcher
+    topics: Mapping[str, Topic]
+    free_text_slots: Collection[str] | None = None
+
+    def read(self, text: str, vector: Floats, situation: Situation) -> Reading:
+        off = {
+            label
+            for label, topic in self.topics.items()
+            if topic.conditions and not is_switched_on(topic.conditions, situation.context)
+        }
+        (match,) = self.matcher.match_many([text], off, vector[None])
+        if match.reason in ("too_long", "switched_off"):
+            return Reading(match)
+        if situation.awaits_contact and (find_contact(text) or is_refusal(text)):
+            return Reading(match, Choice(text, f"/{HANDOFF_INTENT}"))
+        if situation.offer.choices:
+            if choice := pick(match, vector, situation.offer, self.matcher.snapshot_.encoder):
+                return Reading(match, choice)
+            if match.label in situation.suggested and self._confirms(match):
+                match = replace(match, decision="answer", reason="suggested", suggestions=())
+        if situation.requested_slot:
+            return Reading(self._tidied(self._in_form(match, situation.requested_slot)))
+        if situation.previous_question:
+            match = completed(match, *situation.previous_question, self.matcher, off)
+        return Reading(self._tidied(match))
+
+    def topic(self, label: str) -> Topic:
+        return self.topics.get(label) or Topic()
+
+    def example_for(self, label: str, match: Match) -> str:
+        """Return the label's example that was nearest, or failing that its first."""
+        nearest = (neighbor.text for neighbor in match.neighbors if neighbor.label == label)
+        return next(nearest, "") or self.topic(label).title or self.matcher.examples_of(label)[0]
+
+    def _confirms(self, match: Match) -> bool:
+        """Asked again in other words, a suggestion needs only a clear lead."""
+        rival = match.ranking[1].confidence if len(match.ranking) > 1 else 0
+        return match.reason == "unsure" and match.confidence >= max(SURE_OF_SUGGESTION, 2 * rival)
+
+    def _in_form(self, match: Match, slot: str) -> Match:
+        is_intent = not self.topic(match.label).is_entry and match.label != HANDOFF_INTENT
+        if match.decision == "answer" and is_intent and not match.also:
+            return match
+        if self.free_text_slots is None:
+            free_text = bool(FREE_TEXT_SLOT.search(slot.lower()))
+        else:
+            free_text = slot in self.free_text_slots
+        wants_person = match.label == HANDOFF_INTENT and match.confidence > 0.9
+        if wants_person or interrupts_form(match, free_text):
+            if match.decision == "decline":  # as `nlu_fallback`, it would fill the slot
+                return replace(match, decision="clarify")
+            return match
+        return replace(match, decision="decline", reason="slot_value", also=(), topics=())
+
+    def _tidied(self, match: Match) -> Match:
+        def serious(labels: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(label for label in labels if not self.topic(label).is_small_talk)
+
+        topics = serious(match.topics) or match.topics[:1]
+        return replace(match, suggestions=serious(match.suggestions), topics=topics)

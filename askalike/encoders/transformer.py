@@ -1,0 +1,161 @@
+"""Sentence transformers on onnxruntime."""
+
+import hashlib
+import logging
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Encoding, Tokenizer
+
+from askalike.encoders.folder import open_folder
+from askalike.encoders.registry import load_encoder
+from askalike.errors import AskalikeError
+from askalike.files import atomic_write, cache_folder
+from askalike.progress import progress
+from askalike.vectors import Floats, Ints, unit
+
+logger = logging.getLogger(__name__)
+
+TOKENS_PER_BATCH = 256  # a batch's activations stay in the processor's cache
+TOKENIZE_AT_ONCE = 4096
+MIN_INT8_COSINE = 0.985
+PROBES = (
+    "hi",
+    "Where is my order?",
+    "I was charged twice for the same payment, and nobody answers my emails!",
+    "can u change the delivery adress to 12 high street",
+    "What happens to my data after I close the account?",
+)
+POOL: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda tokens: tokens.mean(axis=1),
+    "cls": lambda tokens: tokens[:, 0],
+    "max": lambda tokens: tokens.max(axis=1),
+    "lasttoken": lambda tokens: tokens[:, -1],
+    "in_graph": lambda sentences: sentences,
+}
+
+
+class TransformerEncoder:
+    """A text's vector is the same to the last bit, alone or in any batch."""
+
+    def __init__(self, spec: str, quantize: bool = True) -> None:
+        folder = open_folder(spec)
+        self.spec = spec
+        self.tuning = folder.tuning
+        self._pool, self._prefix = POOL[folder.pooling], folder.prefix
+        settings = f"{folder.pooling}|{folder.prefix}|{folder.max_tokens}|{quantize}"
+        files = [*sorted(folder.graph.parent.glob("model.onnx*")), folder.tokenizer]
+        self.fingerprint = _content_hash(files, settings)
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder.tokenizer))
+            self._tokenizer.no_padding()
+            self._tokenizer.enable_truncation(folder.max_tokens)
+            self._use(self._fastest_graph(folder.graph) if quantize else folder.graph)
+        except Exception as error:  # both libraries raise plain Exceptions
+            raise AskalikeError(
+                f'The encoder "{spec}" cannot be loaded ({error}). Delete {folder.graph.parent} '
+                "and fetch or export it again."
+            ) from error
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """scikit-learn copies estimators, and a session cannot be copied."""
+        return load_encoder, (self.spec,)
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        vectors = np.zeros((len(texts), self._dimensions), np.float32)
+        if len(texts) == 1:
+            for _, ids in self._batches(texts):
+                vectors[:] = self._embed(ids)
+            return vectors
+        # Whole batches side by side keep the cores busier than threads inside one batch.
+        with ThreadPoolExecutor(_cores()) as workers, progress(len(texts), "Embedding") as bar:
+            for start in range(0, len(texts), TOKENIZE_AT_ONCE):
+                batches = self._batches(texts[start : start + TOKENIZE_AT_ONCE])
+                embedded = workers.map(self._embed, [ids for _, ids in batches])
+                for (rows, _), result in zip(batches, embedded, strict=True):
+                    vectors[start + rows] = result
+                    bar.update(len(rows))
+        return vectors
+
+    def _batches(self, texts: Sequence[str]) -> list[tuple[Ints, Ints]]:
+        """Return (rows, token ids) for texts of equal length, so that nothing is padded."""
+        by_length = defaultdict(list)
+        for row, raw in enumerate(texts):
+            text = self._prefix + raw.encode(errors="replace").decode()
+            tokens = self._tokenizer.encode(text)
+            if _has_known_word(tokens, text, len(self._prefix)):
+                by_length[len(tokens)].append((row, tokens.ids))
+        batches = []
+        for length, group in sorted(by_length.items(), reverse=True):
+            size = max(1, TOKENS_PER_BATCH // length)
+            for start in range(0, len(group), size):
+                rows, ids = zip(*group[start : start + size], strict=True)
+                batches.append((np.array(rows), np.array(ids, np.int64)))
+        return batches
+
+    def _embed(self, ids: Ints) -> Floats:
+        feeds = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        (output,) = self._session.run(self._outputs, {name: feeds[name] for name in self._inputs})
+        return unit(self._pool(output))
+
+    def _use(self, graph: Path | bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        source = graph if isinstance(graph, bytes) else str(graph)
+        self._session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
+        self._inputs = [feed.name for feed in self._session.get_inputs()]
+        self._outputs = [self._session.get_outputs()[0].name]
+        self._dimensions = self._embed(np.array([self._tokenizer.encode("a").ids])).shape[1]
+
+    def _fastest_graph(self, original: Path) -> Path | bytes:
+        """Return the int8 graph, or the original for a model that int8 would distort."""
+        cached = cache_folder() / "graphs" / f"{self.fingerprint}.onnx"
+        if cached.is_file():
+            return cached if cached.stat().st_size else original
+        from askalike.encoders.quantize import quantized_graph
+
+        self._use(original)
+        exact = self.encode(PROBES)
+        del self._session
+        graph = quantized_graph(original)
+        self._use(graph)
+        faithful = (self.encode(PROBES) * exact).sum(axis=1).mean() >= MIN_INT8_COSINE
+        try:
+            with atomic_write(cached) as file:
+                file.write(graph if faithful else b"")
+        except OSError as error:
+            logger.warning("Starts will be slow: %s. Set ASKALIKE_CACHE to a folder.", error)
+        return graph if faithful else original
+
+
+def _has_known_word(tokens: Encoding, text: str, start: int) -> bool:
+    """Unknown scripts and emoji all become one token, which would make them all look alike."""
+    return any(
+        end > start and token not in ("[UNK]", "<unk>") and re.search(r"\w", text[begin:end])
+        for token, (begin, end) in zip(tokens.tokens, tokens.offsets, strict=True)
+    )
+
+
+def _content_hash(files: list[Path], settings: str) -> str:
+    digest = hashlib.sha256(settings.encode())
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()[:32]
+
+
+def _cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, 8)

@@ -1,0 +1,1 @@
+"""From vectors to a decision: transform, search, scoring and calibration."""

@@ -1,0 +1,141 @@
+"""Each file format as rows of cells. A new format is a function and a line in `READERS`."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from askalike.errors import AskalikeError
+from askalike.reading.columns import column_key, find_roles
+from askalike.reading.text import MAX_FILE_BYTES, read_bytes, read_text, require_size, too_deep
+
+Grid = Iterator[tuple[str, list[str]]]
+"""Rows, each with its place in the file: ("row 3", cells)."""
+
+HEADER_SEARCH_ROWS = 30
+SEPARATORS = ",;\t|"
+
+
+def csv_grids(path: Path) -> Iterator[Grid]:
+    text = read_text(path)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+
+    def roles_found(separator: str) -> int:
+        top = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
+        return max((len(find_roles(row)) for row in islice(top, HEADER_SEARCH_ROWS)), default=0)
+
+    yield _csv_rows(path, text, max(SEPARATORS, key=roles_found))
+
+
+def _csv_rows(path: Path, text: str, separator: str) -> Grid:
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, cells in enumerate(rows, 1):
+            yield f"row {number}", cells
+    except csv.Error as error:
+        raise AskalikeError(
+            f"{path}, row {number + 1}: a quotation mark is out of place ({error}). "
+            'Put the whole cell in quotes, and write each quote inside it twice: "".'
+        ) from error
+
+
+def excel_grids(path: Path) -> Iterator[Grid]:
+    import openpyxl
+
+    content = io.BytesIO(read_bytes(path))
+    try:
+        require_size(path, sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
+        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError) as error:
+        raise AskalikeError(f"{path} is not an Excel workbook. Save it as .xlsx again.") from error
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
+            yield (
+                (f'sheet "{sheet.title}", row {number}', [_excel_text(cell) for cell in cells])
+                for number, cells in enumerate(sheet.iter_rows(), 1)
+            )
+
+
+def _excel_text(cell: Any) -> str:
+    if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
+        return str(cell.value).zfill(len(cell.number_format))
+    return "" if cell.value is None else str(cell.value).replace("_x000D_", "")
+
+
+def json_grids(path: Path) -> Iterator[Grid]:
+    found = _parse_json(path, read_text(path), 0)
+    if isinstance(found, dict):  # {"faqs": [...]}, or Rasa's {"rasa_nlu_data": {...}}
+        found = found.get("rasa_nlu_data", found)
+        values = found.values() if isinstance(found, dict) else ()
+        lists = [value for value in values if isinstance(value, list) and value]
+        for items in lists:
+            yield _records(((f"item {n}", item) for n, item in enumerate(items, 1)))
+    elif isinstance(found, list):
+        yield _records(((f"item {n}", item) for n, item in enumerate(found, 1)))
+
+
+def json_lines_grids(path: Path) -> Iterator[Grid]:
+    lines = [(n, line) for n, line in enumerate(read_text(path).split("\n")) if line.strip()]
+    yield _records(((f"line {n + 1}", _parse_json(path, line, n)) for n, line in lines))
+
+
+def _parse_json(path: Path, text: str, lines_before: int) -> Any:
+    try:
+        return json.loads(text, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        line = lines_before + error.lineno
+        raise AskalikeError(f"{path}, line {line}: {error.msg}. Correct the JSON.") from error
+    except RecursionError as error:
+        raise too_deep(path) from error
+
+
+def _records(items: Iterable[tuple[str, Any]]) -> Grid:
+    """A list of questions in one record becomes several rows."""
+    records = [
+        (place, {column_key(key): value for key, value in item.items()})
+        if isinstance(item, dict)
+        else (place, {"text": item})
+        for place, item in items
+    ]
+    keys = list(dict.fromkeys(key for _, record in records for key in record))[:1000]
+    roles = find_roles(keys)
+    asked = roles.get("question", roles.get("text"))
+    yield "the keys", keys
+    for place, record in records:
+        values = [record.get(key) for key in keys]
+        cells = [_json_text(value) for value in values]
+        if asked is not None and isinstance(questions := values[asked], list) and questions:
+            for question in questions:
+                yield place, [*cells[:asked], _json_text(question), *cells[asked + 1 :]]
+        else:
+            yield place, cells
+
+
+def _json_text(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "|".join(value)
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def markdown_grids(path: Path) -> Iterator[Grid]:
+    from askalike.reading.markdown import markdown_rows
+
+    yield markdown_rows(read_text(path))
+
+
+READERS: dict[str, Callable[[Path], Iterator[Grid]]] = {
+    ".csv": csv_grids,
+    ".tsv": csv_grids,
+    ".xlsx": excel_grids,
+    ".json": json_grids,
+    ".jsonl": json_lines_grids,
+    ".ndjson": json_lines_grids,
+    ".md": markdown_grids,
+}

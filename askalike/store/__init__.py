@@ -1,0 +1,1 @@
+"""What the bot records while it runs, in SQLite or PostgreSQL."""

@@ -1,0 +1,43 @@
+"""Opening the database, at the newest version of its tables."""
+
+import os
+import threading
+from functools import cache
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import create_engine, text
+from sqlalchemy.engine import Engine, make_url
+
+STATE_FOLDER = Path(".askalike")
+MIGRATION_LOCK = 0x61736B61
+_OPENING = threading.Lock()
+
+
+def database_url() -> str:
+    default = f"sqlite:///{STATE_FOLDER.resolve() / 'askalike.db'}"
+    return os.environ.get("ASKALIKE_DATABASE_URL") or default
+
+
+def open_database(url: str | None = None) -> Engine:
+    with _OPENING:
+        return _open(url or database_url())
+
+
+@cache
+def _open(url: str) -> Engine:
+    address = make_url(url)
+    is_sqlite = address.get_backend_name() == "sqlite"
+    if is_sqlite and address.database:
+        Path(address.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Errors are logged, and must not carry customers' words.
+    engine = create_engine(url, future=True, hide_parameters=True, pool_pre_ping=not is_sqlite)
+    config = Config()
+    config.set_main_option("script_location", "askalike.store:migrations")
+    with engine.begin() as connection:
+        if address.get_backend_name() == "postgresql":  # replicas start at the same moment
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+    return engine
