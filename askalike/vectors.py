@@ -32,4 +32,5 @@ def largest(values: Floats, count: int) -> Ints:
     if count >= len(values):
         return np.argsort(-values, kind="stable")
     top = np.sort(np.argpartition(values, -count)[-count:])
-    return top[np.argsort(-values[top], kind="stable")]
+    ordered: Ints = top[np.argsort(-values[top], kind="stable")]
+    return ordered

@@ -23,7 +23,10 @@ def read(data, name):
     with open(data / f"{name}.csv", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
     return [
-        (row.get("text", row.get("question")), row.get("intent") or row.get("id") or row["intents"])
+        (
+            row.get("text", row.get("question")),
+            row.get("intent") or row.get("id") or row.get("intents", ""),
+        )
         for row in rows
     ]
 

@@ -26,6 +26,7 @@ nlu:
     examples: |
       - what's the weather like tomorrow?
       - order me a pizza
+      - find me a hotel in [London](place)
       - book me a flight to [Spain](place)
       - which hiking trail do you recommend?
       - are you hiring?

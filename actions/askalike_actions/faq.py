@@ -22,7 +22,9 @@ class CustomerFaq:
         chosen = os.environ.get("ASKALIKE_DATA")
         paths = chosen.split(os.pathsep) if chosen else tracker.slots.get(DATA_SLOT) or ["data"]
         self._watcher = watcher_of(tuple(Path(path).absolute() for path in paths))
-        last = next((e for e in reversed(tracker.events) if e["event"] == "bot"), {})
+        last: dict[str, Any] = next(
+            (e for e in reversed(tracker.events) if e["event"] == "bot"), {}
+        )
         said = last.get("metadata") or {}
         self._slots = tracker.slots
         self.context = {

@@ -74,7 +74,7 @@ def add_matcher(parser: Parser) -> None:
         metavar="N",
         help="right answers that you would give up to avoid a wrong one (default: 1)",
     )
-    parser.add_argument("--transform", help="whitening (default), lifted, none, or a saved file")
+    parser.add_argument("--transform", help="lifted (default), whitening, none, or a saved file")
     parser.add_argument("--weighting", help="ridge (default), distance or uniform")
     parser.add_argument("-k", "--k", type=int, help="neighbours that vote; 1 is plain 1-NN")
 

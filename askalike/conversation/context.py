@@ -27,9 +27,13 @@ def is_switched_on(conditions: Fields, context: Mapping[str, Any]) -> bool:
     return all(_holds(wanted, context.get(name)) for name, wanted in conditions.items())
 
 
-def switched_off(catalog: Catalog, slots: Mapping[str, Any]) -> set[str]:
+def conditions_of(catalog: Catalog, slots: Collection[str]) -> dict[str, Fields]:
     gates = {key: conditions_in(entry.fields, slots) for key, entry in catalog.entries.items()}
-    conditions = {**catalog.intent_conditions, **gates}
+    return {**catalog.intent_conditions, **gates}
+
+
+def switched_off(catalog: Catalog, slots: Mapping[str, Any]) -> set[str]:
+    conditions = conditions_of(catalog, slots)
     return {label for label, needs in conditions.items() if not is_switched_on(needs, slots)}
 
 

@@ -20,7 +20,7 @@ LISTEN = "action_listen"
 STORY_TURNS, CONVERSATION_TURNS = 8, 16
 DECAY = 0.7
 DETOUR_COST, NEW_SUBJECT_COST, ANSWERED_COST = 0.04, 0.35, 1.5
-SURE, UNSURE, LOST = 0.99, 0.4, 0.1
+SURE, UNSURE, LOST = 0.99, 0.45, 0.1
 """Confidences: below a rule's 1.0, and either side of Rasa's fallback at 0.3."""
 NEEDS_A_QUESTION = re.compile(r"affirm|deny|confirm|inform|^yes$|^no$|choose|select")
 
@@ -185,12 +185,12 @@ def _likeness(story: State, turn: State) -> float:
 
 
 def _fit(story: State, now: State) -> float:
-    """A story's slot that the conversation lacks counts against it; leftovers hardly do."""
+    """A story's slot that the conversation lacks outweighs any history; leftovers do not."""
     return (
         1.0 * (story.intent == now.intent)
         - 2.0 * (story.form != now.form)
         + 0.2 * len(story.slots & now.slots)
-        - 1.5 * len(story.slots - now.slots)
+        - 3.5 * len(story.slots - now.slots)
         + 0.5 * len(story.entities & now.entities)
         - 0.7 * len(story.entities - now.entities)
     )

@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 TOKENS_PER_BATCH = 256  # a batch's activations stay in the processor's cache
 TOKENIZE_AT_ONCE = 4096
 MIN_INT8_COSINE = 0.985
+MIN_KNOWN_SHARE = 0.6
+_LETTER = re.compile(r"\w")
 PROBES = (
     "hi",
     "Where is my order?",
@@ -89,7 +91,7 @@ class TransformerEncoder:
         for row, raw in enumerate(texts):
             text = self._prefix + raw.encode(errors="replace").decode()
             tokens = self._tokenizer.encode(text)
-            if _has_known_word(tokens, text, len(self._prefix)):
+            if _is_readable(tokens, text, len(self._prefix)):
                 by_length[len(tokens)].append((row, tokens.ids))
         batches = []
         for length, group in sorted(by_length.items(), reverse=True):
@@ -139,12 +141,14 @@ class TransformerEncoder:
         return graph if faithful else original
 
 
-def _has_known_word(tokens: Encoding, text: str, start: int) -> bool:
+def _is_readable(tokens: Encoding, text: str, start: int) -> bool:
     """Unknown scripts and emoji all become one token, which would make them all look alike."""
-    return any(
-        end > start and token not in ("[UNK]", "<unk>") and re.search(r"\w", text[begin:end])
+    known = [
+        token not in ("[UNK]", "<unk>")
         for token, (begin, end) in zip(tokens.tokens, tokens.offsets, strict=True)
-    )
+        if end > start and _LETTER.search(text, begin, end)
+    ]
+    return sum(known) > MIN_KNOWN_SHARE * len(known)
 
 
 def _content_hash(files: list[Path], settings: str) -> str:

@@ -46,7 +46,8 @@ def reliability(outcomes: Sequence[Outcome]) -> list[tuple[float, float, int]]:
     for outcome in outcomes:
         place = min(int(outcome.match.confidence * BINS), BINS - 1)
         bins[place].append((outcome.match.confidence, outcome.is_right))
-    return [(*np.mean(pairs, axis=0).tolist(), len(pairs)) for _, pairs in sorted(bins.items())]
+    means = [(np.mean(pairs, axis=0), len(pairs)) for _, pairs in sorted(bins.items())]
+    return [(float(said), float(was), count) for (said, was), count in means]
 
 
 def calibration_error(outcomes: Sequence[Outcome]) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from askalike.matching.match import Decision, Match, Neighbor, Ranked
-from askalike.matching.reversal import is_reversed
+from askalike.matching.reversal import TWIN_SIMILARITY, contradicted_side, is_reversed
 from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Evidence, gather_evidence
 from askalike.matching.snapshot import Snapshot
 from askalike.matching.text import MAX_MESSAGE_LENGTH
@@ -17,10 +17,12 @@ from askalike.matching.topics import with_topics
 from askalike.vectors import Floats, Ints, Mask
 
 RANKING_LENGTH, NEIGHBORS_SHOWN, MAX_SUGGESTIONS = 10, 5, 3
-WORTH_ASKING = 0.2
+WORTH_ASKING = 0.25
 """Clarify if the chance that one of the buttons is right reaches this."""
 WORTH_A_BUTTON = 0.04
 REVERSED_CONFIDENCE = 0.3
+CLOSE_CALL = 0.5
+FAR, UNRELATED = 0.5, 0.3
 
 REASONS = {
     "exact": "it is a stored example",
@@ -65,11 +67,18 @@ def decide(
         too_long = len(text) > MAX_MESSAGE_LENGTH
         if not too_long and (exact := _exact_labels(snapshot, text, allowed)):
             return _stored(snapshot, text, evidence, exact)
+        if (opposite := _opposite_label(snapshot, text, evidence)) is not None:
+            rest = allowed & (snapshot.index.labels != opposite)
+            (evidence,) = gather_evidence(
+                snapshot.index, [text], point[None], snapshot.voting, rest
+            )
         weighed = _weighed(snapshot, text, evidence, math.inf if too_long else threshold, length)
         if too_long or not vector.any():
             return replace(_declined(weighed, "too_long" if too_long else "empty"), neighbors=())
         if exclude and _meant_a_hidden_label(snapshot, text, point, allowed):
             return _declined(weighed, "switched_off")
+        if weighed.decision != "decline" and _is_off_topic(snapshot, point, weighed):
+            return _declined(weighed, "unfamiliar")
         return weighed
 
     wholes, _ = match(texts, vectors)
@@ -94,15 +103,14 @@ def _stored(snapshot: Snapshot, text: str, evidence: Evidence, exact: list[int])
 def _weighed(
     snapshot: Snapshot, text: str, evidence: Evidence, threshold: float, ranking_length: int
 ) -> Match:
-    calibration, index = snapshot.calibration, snapshot.index
+    calibration = snapshot.calibration
     confidences = calibration.in_scope(evidence) * calibration.shares(evidence)
     ranking = _ranking(snapshot, evidence.labels, confidences, ranking_length)
     best = ranking[0]
     if evidence.labels[0] == OUT_OF_SCOPE_CODE:
         return _match(snapshot, text, evidence, ranking, "decline", "out_of_scope")
     if best.confidence >= threshold:
-        own = evidence.rows[index.labels[evidence.rows] == evidence.labels[0]]
-        if not is_reversed(text, (index.texts[row] for row in own)):
+        if not is_reversed(text, _examples_of(snapshot, evidence, evidence.labels[0])):
             return _match(snapshot, text, evidence, ranking, "answer", "confident")
         confidences *= min(1, REVERSED_CONFIDENCE / best.confidence)
         ranking = _ranking(snapshot, evidence.labels, confidences, ranking_length)
@@ -110,6 +118,31 @@ def _weighed(
     if sum(ranked.confidence for ranked in ranking[:MAX_SUGGESTIONS]) >= WORTH_ASKING:
         return _match(snapshot, text, evidence, ranking, "clarify", "unsure")
     return _match(snapshot, text, evidence, ranking, "decline", "unfamiliar")
+
+
+def _examples_of(snapshot: Snapshot, evidence: Evidence, label: int) -> list[str]:
+    index = snapshot.index
+    return [index.texts[row] for row in evidence.rows[index.labels[evidence.rows] == label]]
+
+
+def _opposite_label(snapshot: Snapshot, text: str, evidence: Evidence) -> int | None:
+    pair, index = evidence.labels[:2], snapshot.index
+    if len(pair) < 2 or OUT_OF_SCOPE_CODE in pair or np.ptp(evidence.scores[:2]) > CLOSE_CALL:
+        return None
+    first, second = index.prototypes.take(index.prototype_rows[pair])
+    if first @ second < TWIN_SIMILARITY:
+        return None
+    sides = (_examples_of(snapshot, evidence, label) for label in pair)
+    side = contradicted_side(text[:MAX_MESSAGE_LENGTH], *sides)
+    return None if side is None else int(pair[side])
+
+
+def _is_off_topic(snapshot: Snapshot, point: Floats, match: Match) -> bool:
+    """Is it far from the bot's examples, and nearer to the built-in chat and gibberish?"""
+    nearest = match.neighbors[0].similarity
+    if match.decision == "clarify" and nearest < UNRELATED:
+        return True
+    return nearest < FAR and bool((snapshot.off_topic @ point).max(initial=0) > nearest)
 
 
 def _meant_a_hidden_label(snapshot: Snapshot, text: str, point: Floats, allowed: Mask) -> bool:

@@ -7,10 +7,12 @@ from askalike.matching.transforms import whitening
 from askalike.vectors import Floats, Ints
 
 MARGIN = 1.0
-SCALE = 16.0
+SCALE = 12.0
 """Unit vectors lie at most 2 apart, too little for the loss's soft maximum to pick out rivals."""
 LABELS_PER_BATCH, EXAMPLES_PER_LABEL = 64, 4
-STEPS, LEARNING_RATE, PULL_TO_START = 60, 1e-3, 0.01
+STEPS, LEARNING_RATE = 10, 2.5e-3
+"""Few steps are enough: more of them fit the examples and not their paraphrases."""
+ENOUGH_PARAPHRASES = 300
 
 
 def lifted_loss(matrix: Floats, vectors: Floats, labels: Ints) -> tuple[float, Floats]:
@@ -39,6 +41,10 @@ def lifted_loss(matrix: Floats, vectors: Floats, labels: Ints) -> tuple[float, F
 def lifted(vectors: Floats, labels: Ints) -> Floats:
     """Return the (d, d) map, trained by Adam from the whitening."""
     start = whitening(vectors, labels)
+    # Adam's steps are as long for three examples as for three thousand, so shorten them.
+    rate = LEARNING_RATE * min(1, (len(labels) - len(np.unique(labels))) / ENOUGH_PARAPHRASES)
+    if not rate:
+        return start
     order = np.argsort(labels, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
     random = np.random.default_rng(0)
@@ -50,5 +56,5 @@ def lifted(vectors: Floats, labels: Ints) -> Floats:
         mean += 0.1 * (gradient - mean)
         square += 0.001 * (gradient**2 - square)
         size = np.sqrt(square / (1 - 0.999**step)) + 1e-8
-        matrix -= LEARNING_RATE * mean / (1 - 0.9**step) / size + PULL_TO_START * (matrix - start)
+        matrix -= rate * mean / (1 - 0.9**step) / size
     return matrix

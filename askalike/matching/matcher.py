@@ -36,7 +36,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     Args:
         encoder: A hub name or a folder.
         wrong_answer_cost: How many right answers you would give up to avoid a wrong one.
-        transform: "whitening", "lifted", "none", a `Transform`, or the path of a saved one.
+        transform: "lifted", "whitening", "none", a `Transform`, or the path of a saved one.
         k: How many neighbours vote. By default 96 for "ridge" and 5 for the others.
         weighting: "ridge", "distance" or "uniform". `k=1` is plain 1-NN.
         lexical_weight: The share of spelling in similarity. By default it follows the data.
@@ -48,7 +48,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         encoder: str | os.PathLike[str] | Encoder = DEFAULT_ENCODER,
         *,
         wrong_answer_cost: float = 1.0,
-        transform: str | os.PathLike[str] | Transform = "whitening",
+        transform: str | os.PathLike[str] | Transform = "lifted",
         k: int | None = None,
         weighting: str = "ridge",
         lexical_weight: float | None = None,

@@ -35,7 +35,7 @@ class Transform:
     def fit(
         cls,
         domains: Iterable[tuple[Sequence[str], Sequence[Any]]],
-        method: str = "whitening",
+        method: str = "lifted",
         encoder: str | os.PathLike[str] | Encoder = DEFAULT_ENCODER,
     ) -> "Transform":
         """Learn from (texts, labels) pairs. Each domain's labels are its own."""

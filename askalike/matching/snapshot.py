@@ -6,13 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from askalike.encoders import Encoder
+from askalike.encoders import Encoder, encode_examples
 from askalike.errors import AskalikeError
 from askalike.matching.calibration import Calibration
 from askalike.matching.index import Examples, Index
 from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Voting
+from askalike.matching.space import off_topic_texts
 from askalike.matching.text import same_text_key
 from askalike.vectors import Floats, Mask
+
+COVERED = 0.45
 
 
 class ConflictWarning(UserWarning):
@@ -46,6 +49,8 @@ class Snapshot:
     described: frozenset[int]
     """Labels that were given a description, and so live on without examples."""
     rows_by_text: Mapping[str, tuple[int, ...]]
+    off_topic: Floats
+    """The points of the built-in off-topic messages."""
 
     @classmethod
     def of(
@@ -59,8 +64,19 @@ class Snapshot:
     ) -> "Snapshot":
         codes = {label: code for code, label in enumerate(labels)}
         by_text = _with_rows({}, index, 0)
+        texts = off_topic_texts()
+        off_topic = index.space.points(texts, encode_examples(encoder, texts))
+        off_topic = _uncovered(off_topic, index)
         return cls(
-            encoder, index, voting, calibration, codes, labels, frozenset(described), by_text
+            encoder,
+            index,
+            voting,
+            calibration,
+            codes,
+            labels,
+            frozenset(described),
+            by_text,
+            off_topic,
         )
 
     def living_labels(self) -> list[Any]:
@@ -106,6 +122,7 @@ class Snapshot:
         # Not through the disk cache: what is taught may be a customer's words.
         new = coded_examples(pairs, names, codes, self.encoder.encode(texts))
         index = self.index.with_examples(new)
+        taught = index.points.recent[-len(texts) :][new.labels != OUT_OF_SCOPE_CODE]
         renamed = np.isin(self.index.labels, new.labels[new.is_name]) & self.index.is_name
         if renamed.any():
             index = index.without_rows(np.flatnonzero(renamed).tolist())
@@ -115,6 +132,7 @@ class Snapshot:
             codes=codes,
             labels=list(codes),
             described=self.described | {codes[label] for label in described},
+            off_topic=self.off_topic[(self.off_topic @ taught.T).max(axis=1, initial=0) < COVERED],
             rows_by_text=_with_rows(self.rows_by_text, index, len(self.index.texts)),
         )._tidied()
 
@@ -164,3 +182,13 @@ def _with_rows(
         key = same_text_key(index.texts[row])
         by_text[key] = (*by_text.get(key, ()), row)
     return by_text
+
+
+def _uncovered(off_topic: Floats, index: Index) -> Floats:
+    """To a cooking bot, recipes are not off topic."""
+    found = index.candidates(off_topic, 1, index.alive & (index.labels != OUT_OF_SCOPE_CODE))
+    nearest = [
+        (index.points.take(rows) @ p).max() for rows, p in zip(found, off_topic, strict=True)
+    ]
+    far: Floats = off_topic[np.array(nearest) < COVERED]
+    return far

@@ -1,7 +1,7 @@
 """Imitating unseen messages with the training data alone."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,6 @@ from askalike.vectors import Floats, Ints, Mask
 FOLDS = 5
 MAX_HELD_OUT = 1000
 MAX_EXAMPLES = 20_000
-LABEL_GROUPS = 10
 
 
 def cross_validate(
@@ -33,18 +32,26 @@ def cross_validate(
     in_sample = _sample_of_labels(examples.labels)
     trials: list[Trial] = []
     budget = MAX_HELD_OUT
+    label_count = len(np.setdiff1d(examples.labels, [OUT_OF_SCOPE_CODE]))
+    groups = int(np.clip(label_count, FOLDS, 2 * FOLDS))
     for fold in range(FOLDS):
-        held = np.flatnonzero((folds == fold) & in_sample)
-        held = np.random.default_rng(fold).permutation(held)[:budget]
+        # The transform must not see a hidden label either: it would push it out of the way.
+        hidden = (examples.labels % groups == fold) & (examples.labels != OUT_OF_SCOPE_CODE)
+        hidden &= label_count > 1
+        random = np.random.default_rng(fold)
+        held = random.permutation(np.flatnonzero((folds == fold) & in_sample & ~hidden))[:budget]
         if not len(held):
             continue
         budget -= len(held)
-        kept = examples.take(np.setdiff1d(np.flatnonzero(in_sample), held))
+        missed = random.permutation(np.flatnonzero((folds >= 0) & hidden))[: 10 + len(held) // 2]
+        kept = examples.take(np.setdiff1d(np.flatnonzero(in_sample & ~hidden), held))
         index = Index.build(fit_space(kept), kept, approximate=False)
         if not trials:
             trials += try_messages(index, *off_topic, voting, Kind.OFF_TOPIC)
-        trials += _try_held_out(index, examples.take(held), voting)
-    return weighted(trials, len(np.unique(examples.labels)))
+        for kind, rows in ((Kind.PARAPHRASE, held), (Kind.NEAR_MISS, missed)):
+            some = examples.take(rows)
+            trials += try_messages(index, some.texts, some.vectors, voting, kind, some.labels)
+    return weighted(trials, label_count)
 
 
 def try_messages(
@@ -55,13 +62,8 @@ def try_messages(
     kind: Kind,
     labels: Ints | None = None,
 ) -> list[Trial]:
-    allowed = index.alive
-    if kind is Kind.NEAR_MISS and labels is not None:
-        allowed, labels = allowed & ~np.isin(index.labels, labels), None
-    if not index.labels[allowed].any():
-        return []
-    found = gather_evidence(index, texts, index.space.points(texts, vectors), voting, allowed)
-    right = np.full(len(texts), -1) if labels is None else labels
+    found = gather_evidence(index, texts, index.space.points(texts, vectors), voting, index.alive)
+    right = np.full(len(texts), -1) if labels is None or kind is not Kind.PARAPHRASE else labels
     return [Trial(kind, evidence, int(label)) for evidence, label in zip(found, right, strict=True)]
 
 
@@ -71,15 +73,6 @@ def weighted(trials: Sequence[Trial], label_count: int) -> list[Trial]:
     scale = counts[Kind.PARAPHRASE]
     each = {kind: odds(kind, label_count) * scale / count for kind, count in counts.items()}
     return [replace(trial, weight=each[trial.kind]) for trial in trials]
-
-
-def _try_held_out(index: Index, held: Examples, voting: Voting) -> Iterator[Trial]:
-    yield from try_messages(index, held.texts, held.vectors, voting, Kind.PARAPHRASE, held.labels)
-    for group in range(LABEL_GROUPS):
-        part = held.take(np.flatnonzero(held.labels % LABEL_GROUPS == group)[::2])
-        yield from try_messages(
-            index, part.texts, part.vectors, voting, Kind.NEAR_MISS, part.labels
-        )
 
 
 def _folds(examples: Examples, unseen: Mask) -> Ints:

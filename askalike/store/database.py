@@ -1,12 +1,11 @@
 """Opening the database, at the newest version of its tables."""
 
+import logging
 import os
 import threading
 from functools import cache
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import create_engine, text
 from sqlalchemy.engine import Engine, make_url
 
@@ -27,6 +26,10 @@ def open_database(url: str | None = None) -> Engine:
 
 @cache
 def _open(url: str) -> Engine:
+    logging.getLogger("alembic").setLevel(logging.WARNING)  # it chatters even on import
+    from alembic import command
+    from alembic.config import Config
+
     address = make_url(url)
     is_sqlite = address.get_backend_name() == "sqlite"
     if is_sqlite and address.database:

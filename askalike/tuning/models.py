@@ -73,6 +73,6 @@ class TorchEncoder:
 
 def fast_arithmetic() -> Any:
     """bfloat16 is three times as fast where the processor has it, and far slower where not."""
-    features = getattr(torch.cpu, "get_capabilities", dict)()
+    features: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
     return torch.autocast("cpu", torch.bfloat16, enabled=native)

@@ -13,6 +13,7 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa.shared.utils.io import dump_obj_as_json_to_file, read_json_file
 
 from askalike.encoders import DEFAULT_ENCODER, encode_examples, load_encoder
+from askalike.errors import AskalikeError
 from askalike.matching.archive import describe_encoder, require_encoder
 from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.vectors import Floats
@@ -67,10 +68,17 @@ class SentenceFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        cls.validate_config(config)
-        with plain_errors():
-            encoder = load_encoder(str(config.get("encoder", DEFAULT_ENCODER)))
-        return code_fingerprint() + encoder.fingerprint
+        # Rasa turns an error here into a traceback; the constructor reports it plainly. And for a
+        # step served from its cache, Rasa passes the cached output in place of the config.
+        try:
+            encoder = (
+                load_encoder(str(config.get("encoder", DEFAULT_ENCODER)))
+                if "output" not in config
+                else None
+            )
+        except AskalikeError:
+            encoder = None
+        return code_fingerprint() + (encoder.fingerprint if encoder else "")
 
     def train(self, training_data: TrainingData) -> Resource:
         """Only the encoder's identity is stored: its weights would make every training slow."""

@@ -37,12 +37,12 @@ class NeighborPolicy(Policy):  # type: ignore[misc]
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        require_known_options(cls.__name__, config, cls.get_default_config())
         return code_fingerprint()
 
     def train(
         self, training_trackers: list[TrackerWithCachedStates], domain: Domain, **kwargs: Any
     ) -> Resource:
+        require_known_options(type(self).__name__, self.config, self.get_default_config())
         # Rasa's augmentation glues stories together at random; the alignment has no need of it.
         written = (t for t in training_trackers if not t.is_rule_tracker and not t.is_augmented)
         stories = [_story(tracker, domain) for tracker in written]

@@ -1,0 +1,100 @@
+"""`Matcher` beside semantic-router, sentence-transformers with kNN, and SetFit, on one encoder.
+
+Needs: pip install semantic-router sentence-transformers setfit
+"""
+
+import logging
+import tempfile
+import warnings
+
+from common import accuracy, arguments, columns, in_scope, median_ms, print_row, read, seconds
+from sentence_transformers import SentenceTransformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from askalike import Matcher
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def askalike(texts, labels):
+    matcher = Matcher().fit(texts, labels)
+    return lambda messages: [match.label for match in matcher.match_many(messages)]
+
+
+def askalike_predict(texts, labels):
+    return Matcher().fit(texts, labels).predict
+
+
+def knn(texts, labels):
+    model = SentenceTransformer(MODEL)
+    neighbors = KNeighborsClassifier(1, metric="cosine").fit(model.encode(texts), labels)
+    return lambda messages: neighbors.predict(model.encode(messages))
+
+
+def semantic_router(texts, labels):
+    from semantic_router import Route
+    from semantic_router.encoders import HuggingFaceEncoder
+    from semantic_router.routers import SemanticRouter
+
+    logging.getLogger("semantic_router").setLevel(logging.ERROR)
+    pairs = list(zip(texts, labels, strict=True))
+    routes = [
+        Route(name=n, utterances=[t for t, label in pairs if label == n]) for n in set(labels)
+    ]
+    encoder = HuggingFaceEncoder(name=MODEL, score_threshold=0)
+    router = SemanticRouter(encoder=encoder, routes=routes, auto_sync="local")
+    return lambda messages: [router(vector=vector).name for vector in encoder(messages)]
+
+
+def setfit(texts, labels):
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    model = SetFitModel.from_pretrained(MODEL)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Its default pairs every example with every other, which takes hours on two cores.
+        settings = TrainingArguments(
+            scratch, num_iterations=5, save_strategy="no", report_to="none"
+        )
+        examples = Dataset.from_dict({"text": texts, "label": labels})
+        Trainer(model=model, args=settings, train_dataset=examples).train()
+    return model.predict
+
+
+def character_tfidf(texts, labels):
+    grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5))
+    return make_pipeline(grams, KNeighborsClassifier(1, metric="cosine")).fit(texts, labels).predict
+
+
+PEERS = {
+    peer.__name__: peer
+    for peer in (askalike, askalike_predict, knn, semantic_router, character_tfidf, setfit)
+}
+
+
+def row(predict, test):
+    messages, truth = columns(in_scope(test))
+    predict(messages[:50])
+    single = median_ms(lambda message: predict([message]), messages[:: len(messages) // 200])
+    found = []
+    rate = len(messages) / seconds(lambda: found.extend(predict(messages)))
+    return accuracy(found, truth), single, rate
+
+
+def main():
+    parser = arguments(__doc__.splitlines()[0])
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS)[:-1])
+    parser.add_argument("--splits", nargs="+", default=["banking77/train_10", "stackfaq/faq"])
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    print_row("training data", "method", "accuracy", "one message p50, ms", "batch, texts/s")
+    for split in options.splits:
+        train, test = (read(options.data, n) for n in (split, f"{split.split('/')[0]}/test"))
+        for name in options.peers:
+            print_row(split, name, *row(PEERS[name](*columns(train)), test))
+
+
+if __name__ == "__main__":
+    main()
