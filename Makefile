@@ -4,12 +4,15 @@ BIN := .venv/bin
 export RASA_TELEMETRY_ENABLED := false
 export SQLALCHEMY_SILENCE_UBER_WARNING := 1
 
-.PHONY: install run train test lint test-newest
+.PHONY: install run shell train test lint test-newest
 
 install: $(UV)
 	$(UV) sync --frozen --inexact $(foreach extra,$(EXTRAS),--extra $(extra))
 
-run: train
+run: install
+	$(BIN)/askalike serve
+
+shell: train
 	$(BIN)/rasa shell --quiet -i 127.0.0.1
 
 train: install

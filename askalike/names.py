@@ -10,6 +10,7 @@ CLARIFY_ACTION = "action_clarify"
 DECLINE_ACTION = "action_decline"
 HANDOFF_ACTION = "action_handoff"
 
+CHANNEL = "askalike"
 ENTRY_ENTITY = "faq_entry"
 DATA_SLOT = "askalike_data"
 """Tells the actions where training found the FAQ."""

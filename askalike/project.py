@@ -11,9 +11,9 @@ from askalike.reading.rasa_yaml import read_yaml
 from askalike.reading.sources import require_distinct_names
 
 TEMPLATES = Path(__file__).with_name("templates")
-SHARED_FILES = ("endpoints.yml", "credentials.yml", "actions/faq.py", "data/small_talk.yml")
+SHARED_FILES = ("endpoints.yml", "actions/faq.py", "data/small_talk.yml")
 SHOP_FILES = (
-    *("config.yml", "domain.yml", "actions/shop.py", "tests/test_stories.yml"),
+    *("config.yml", "credentials.yml", "domain.yml", "actions/shop.py", "tests/test_stories.yml"),
     *("data/faq.csv", "data/nlu.yml", "data/rules.yml", "data/stories.yml"),
 )
 IGNORED = "models/\nresults/\n.rasa/\n.askalike/\n__pycache__/\n"

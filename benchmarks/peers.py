@@ -3,6 +3,7 @@
 Needs: pip install semantic-router sentence-transformers setfit
 """
 
+import asyncio
 import logging
 import tempfile
 import warnings
@@ -34,18 +35,24 @@ def knn(texts, labels):
 
 
 def semantic_router(texts, labels):
-    from semantic_router import Route
+    from semantic_router import IndexedRouter, Route
     from semantic_router.encoders import HuggingFaceEncoder
-    from semantic_router.routers import SemanticRouter
 
     logging.getLogger("semantic_router").setLevel(logging.ERROR)
     pairs = list(zip(texts, labels, strict=True))
     routes = [
         Route(name=n, utterances=[t for t, label in pairs if label == n]) for n in set(labels)
     ]
-    encoder = HuggingFaceEncoder(name=MODEL, score_threshold=0)
-    router = SemanticRouter(encoder=encoder, routes=routes, auto_sync="local")
-    return lambda messages: [router(vector=vector).name for vector in encoder(messages)]
+    encoder = HuggingFaceEncoder(name=MODEL)
+    router = IndexedRouter(encoder=encoder, routes=routes, confidence_threshold=0)
+    loop = asyncio.new_event_loop()
+
+    def predict(messages):
+        """Its batch path, which `fit` and `evaluate` use, has no public name."""
+        scores = loop.run_until_complete(router._scores_many(messages))
+        return [max(found, key=found.get) for found in scores]
+
+    return predict
 
 
 def setfit(texts, labels):

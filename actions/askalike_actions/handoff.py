@@ -2,14 +2,17 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from rasa_sdk import Action, Tracker
 from rasa_sdk.events import ActiveLoop, SlotSet
 from rasa_sdk.executor import CollectingDispatcher
+from sqlalchemy.exc import SQLAlchemyError
 
 from askalike.conversation.contact import find_contact, is_refusal
 from askalike.names import HANDOFF_ACTION, PARSE_KEY
 from askalike.store import handoffs
+from askalike.store.conversations import spoken_events
 from askalike_actions.replies import Domain, Events, previous_notes, say
 
 
@@ -29,8 +32,7 @@ class Handoff(Action):  # type: ignore[misc]
         # Unasked, a long number is as likely an order's as a phone's.
         if not contact or not (was_asked or "@" in contact):
             return ask_for_contact(dispatcher, tracker, domain)
-        request = handoffs.Handoff(tracker.sender_id, time.time(), contact, _transcript(tracker))
-        outcome = await asyncio.to_thread(handoffs.submit, request)
+        outcome = await asyncio.to_thread(_submit, tracker, contact)
         note = {"awaits_contact": outcome is handoffs.Outcome.FAILED}
         say(dispatcher, domain, f"utter_askalike_handoff_{outcome.value}", **{PARSE_KEY: note})
         return _leave_form(tracker)
@@ -46,10 +48,16 @@ def _leave_form(tracker: Tracker) -> Events:
     return [ActiveLoop(None), SlotSet("requested_slot", None)] if tracker.active_loop_name else []
 
 
-def _transcript(tracker: Tracker) -> list[dict[str, str]]:
+def _submit(tracker: Tracker, contact: str) -> handoffs.Outcome:
+    events = tracker.events
+    # Under `askalike serve`, a tracker holds only the recent turns.
+    with suppress(SQLAlchemyError, OSError):
+        if saved := spoken_events(tracker.sender_id):
+            events = [*saved, *(e for e in events if e["timestamp"] > saved[-1]["timestamp"])]
     speakers = {"user": "customer", "bot": "bot"}
-    return [
-        {"from": speakers[event["event"]], "text": event["text"]}
-        for event in tracker.events
-        if event["event"] in speakers and event.get("text")
+    transcript = [
+        {"from": speakers[e["event"]], "text": (e.get("metadata") or {}).get("shown", e["text"])}
+        for e in events
+        if e["event"] in speakers and e.get("text")
     ]
+    return handoffs.submit(handoffs.Handoff(tracker.sender_id, time.time(), contact, transcript))

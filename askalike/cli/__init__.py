@@ -7,10 +7,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from askalike.cli import ask, check, encoder, evaluate, handoffs, init
+from askalike.cli import ask, check, encoder, evaluate, handoffs, init, serve
 from askalike.errors import AskalikeError
 
-COMMANDS = (init, ask, evaluate, check, encoder, handoffs)
+COMMANDS = (init, serve, ask, evaluate, check, encoder, handoffs)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -26,6 +26,8 @@ def run(options: shared.Options) -> None:
     print(
         f"Made a bot in {options.folder}. Next:\n\n"
         f"  cd {shlex.quote(str(options.folder))}\n"
+        "  askalike serve\n\n"
+        "Or, to chat in the terminal:\n\n"
         "  export RASA_TELEMETRY_ENABLED=false\n"
         "  rasa train\n"
         "  rasa shell -i 127.0.0.1"

@@ -16,10 +16,11 @@ _ASKS = re.compile(
     r"could|will|would|should|if|happens|about)\b)|how\b|why\b|"
     r"(?:can|could|do|does|did|is|are|will|would|should|may|am|have|has) "
     r"(?:i|you|u|we|it|there|my|your|the|this|that|they|someone|a|an)\b|"
+    r"(?:is|are) (?!not\b|still\b)|"
     r"(?:please )?(?:tell me|explain)\b|i(?: want| need| would like|'d like) to know\b|"
     r"i(?: was|'m| am) wondering\b|any (?:chance|way|idea)\b)"
 )
-_VALUE = re.compile(r"\S@\S|\d{3}|[a-z]\d|^\d+\s")
+_VALUE = re.compile(r"\S@\S|\d\d|[a-z]\d|^\d+\s| at \w+ dot |\b(?:street|road|lane|avenue)$")
 _GIVES_VALUE = re.compile(r"^(?:my \w+(?: \w+)? is|it'?s|it is|this is|i'?m|i am|call me)\b")
 SURE = 0.5
 
@@ -30,7 +31,7 @@ def interrupts_form(match: Match, free_text: bool) -> bool:
     asks = bool(_ASKS.match(text))
     if free_text:
         one_sentence = not re.search(r"[.!?]\s+\w", re.sub(f"^{_OPENER}", "", text))
-        return one_sentence and (asks or text.endswith("?")) and match.decision != "decline"
+        return one_sentence and (asks or text.endswith("?"))
     if asks and "@" not in text:
         return True
     if _VALUE.search(text) or (_GIVES_VALUE.match(text) and len(words(text)) < 7):

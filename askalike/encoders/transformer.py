@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 TOKENS_PER_BATCH = 256  # a batch's activations stay in the processor's cache
 TOKENIZE_AT_ONCE = 4096
+WORTH_THREADS = 16
 MIN_INT8_COSINE = 0.985
 MIN_KNOWN_SHARE = 0.6
 _LETTER = re.compile(r"\w")
@@ -71,9 +72,9 @@ class TransformerEncoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         vectors = np.zeros((len(texts), self._dimensions), np.float32)
-        if len(texts) == 1:
-            for _, ids in self._batches(texts):
-                vectors[:] = self._embed(ids)
+        if len(texts) < WORTH_THREADS:
+            for rows, ids in self._batches(texts):
+                vectors[rows] = self._embed(ids)
             return vectors
         # Whole batches side by side keep the cores busier than threads inside one batch.
         with ThreadPoolExecutor(_cores()) as workers, progress(len(texts), "Embedding") as bar:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Evidence, gather_eviden
 from askalike.matching.snapshot import Snapshot
 from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.matching.threads import single_threaded
-from askalike.matching.topics import with_topics
+from askalike.matching.topics import Part, with_topics
 from askalike.vectors import Floats, Ints, Mask
 
 RANKING_LENGTH, NEIGHBORS_SHOWN, MAX_SUGGESTIONS = 10, 5, 3
@@ -56,12 +57,21 @@ def decide(
     if exclude and not snapshot.index.labels[allowed].any():
         return [Match(text, "decline", None, 0.0, reason="switched_off") for text in texts]
 
-    def match(texts: Sequence[str], vectors: Floats | None = None) -> tuple[list[Match], Floats]:
-        clipped = [text[:MAX_MESSAGE_LENGTH] for text in texts]
-        vectors = snapshot.encoder.encode(clipped) if vectors is None else vectors
-        points = snapshot.index.space.points(clipped, vectors)
-        found = gather_evidence(snapshot.index, clipped, points, snapshot.voting, allowed)
-        return list(map(judge, texts, vectors, points, found)), points
+    index = snapshot.index
+
+    def match(texts: Sequence[str], vectors: Floats, points: Floats) -> list[Match]:
+        found = gather_evidence(index, _clipped(texts), points, snapshot.voting, allowed)
+        return list(map(judge, texts, vectors, points, found))
+
+    def locate(texts: list[str]) -> list[Part]:
+        vectors = snapshot.encoder.encode(texts)
+        points = index.space.points(texts, vectors)
+        nearest = index.nearest_similarities(points, allowed)
+
+        def match_one(at: int) -> Match:
+            return match([texts[at]], vectors[[at]], points[[at]])[0]
+
+        return [Part(points[at], nearest[at], partial(match_one, at)) for at in range(len(texts))]
 
     def judge(text: str, vector: Floats, point: Floats, evidence: Evidence) -> Match:
         too_long = len(text) > MAX_MESSAGE_LENGTH
@@ -81,8 +91,13 @@ def decide(
             return _declined(weighed, "unfamiliar")
         return weighed
 
-    wholes, _ = match(texts, vectors)
-    return with_topics(wholes, match) if topics else wholes
+    vectors = snapshot.encoder.encode(_clipped(texts)) if vectors is None else vectors
+    wholes = match(texts, vectors, index.space.points(_clipped(texts), vectors))
+    return with_topics(wholes, locate) if topics else wholes
+
+
+def _clipped(texts: Sequence[str]) -> list[str]:
+    return [text[:MAX_MESSAGE_LENGTH] for text in texts]
 
 
 def _exact_labels(snapshot: Snapshot, text: str, allowed: Mask) -> list[int]:

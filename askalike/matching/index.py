@@ -79,6 +79,10 @@ class Index:
         late = recent.nearest(queries[:, columns], count, allowed[split:])
         return (np.concatenate([old, new + split]) for old, new in zip(found, late, strict=True))
 
+    def nearest_similarities(self, queries: Floats, allowed: Mask) -> list[float]:
+        found = zip(self.candidates(queries, 5, allowed), queries, strict=True)
+        return [float((self.points.take(rows) @ query).max()) for rows, query in found]
+
     @single_threaded()
     def with_examples(self, new: Examples) -> "Index":
         grown = replace(

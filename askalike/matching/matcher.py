@@ -37,7 +37,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         encoder: A hub name or a folder.
         wrong_answer_cost: How many right answers you would give up to avoid a wrong one.
         transform: "lifted", "whitening", "none", a `Transform`, or the path of a saved one.
-        k: How many neighbours vote. By default 96 for "ridge" and 5 for the others.
+        k: How many neighbours vote. By default up to 96 for "ridge" and 5 for the others.
         weighting: "ridge", "distance" or "uniform". `k=1` is plain 1-NN.
         lexical_weight: The share of spelling in similarity. By default it follows the data.
         use_label_names: Whether a label such as `card_arrival` counts as an example of itself.

@@ -9,7 +9,8 @@ import numpy as np
 from askalike.vectors import Floats, Ints, Mask, largest
 
 MAX_EXACT_ROWS = 20_000
-CELLS, CELLS_PROBED = 256, 40
+CELLS, CELLS_PROBED = 512, 128
+SPARE = 24
 PRODUCTS_AT_ONCE = 4_000_000
 
 
@@ -40,16 +41,17 @@ class Search:
         selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
         options = faiss.SearchParametersIVF(nprobe=CELLS_PROBED, sel=selector)
         for query in queries:  # one by one: a batch could break ties another way
-            _, (found,) = self._cells.search(query[None].copy(), count, params=options)
-            yield found[found >= 0]
+            _, (found,) = self._cells.search(query[None].copy(), count + SPARE, params=options)
+            found = found[found >= 0]  # a few too many, since the index holds rounded vectors
+            yield found[largest(self._rows[found] @ query, count)]
 
     @cached_property
     def _cells(self) -> Any:
         import faiss
 
         size, width = self._rows.shape
-        cells = faiss.index_factory(width, f"IVF{CELLS},SQfp16", faiss.METRIC_INNER_PRODUCT)
-        cells.train(np.ascontiguousarray(self._rows[:: size // (CELLS * 60)]))
+        cells = faiss.index_factory(width, f"IVF{CELLS},SQ8", faiss.METRIC_INNER_PRODUCT)
+        cells.train(np.ascontiguousarray(self._rows[:: max(1, size // (CELLS * 40))]))
         for start in range(0, size, 10_000):
             cells.add(np.ascontiguousarray(self._rows[start : start + 10_000]))
         return cells

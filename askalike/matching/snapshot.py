@@ -186,9 +186,7 @@ def _with_rows(
 
 def _uncovered(off_topic: Floats, index: Index) -> Floats:
     """To a cooking bot, recipes are not off topic."""
-    found = index.candidates(off_topic, 1, index.alive & (index.labels != OUT_OF_SCOPE_CODE))
-    nearest = [
-        (index.points.take(rows) @ p).max() for rows, p in zip(found, off_topic, strict=True)
-    ]
+    in_scope = index.alive & (index.labels != OUT_OF_SCOPE_CODE)
+    nearest = index.nearest_similarities(off_topic, in_scope)
     far: Floats = off_topic[np.array(nearest) < COVERED]
     return far

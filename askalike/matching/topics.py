@@ -2,13 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from askalike.matching.match import Match
 from askalike.vectors import Floats
 
-MatchParts = Callable[[list[str]], tuple[list[Match], Floats]]
-"""Returns the matches and points of some texts."""
+
+@dataclass(frozen=True)
+class Part:
+    """A text that has been embedded. Most cuts fail on that alone, so it is matched on demand."""
+
+    point: Floats
+    nearest: float
+    match: Callable[[], Match]
+
+
+Locate = Callable[[list[str]], list[Part]]
+
 
 _BREAK = re.compile(
     r"(?<![\s,;.?!])[\s,;.?!]+(?:and also|and|also|plus|oh and|by the way|btw|secondly)\b[\s,:]+"
@@ -20,24 +30,23 @@ MIN_CONFIDENCE = 0.25
 WHOLE_IS_ONE_EXAMPLE = 0.88
 
 
-def with_topics(matches: Sequence[Match], match_parts: MatchParts) -> list[Match]:
-    found = _parts(matches, match_parts, MAX_DEPTH)
+def with_topics(matches: Sequence[Match], locate: Locate) -> list[Match]:
+    found = _parts(matches, locate, MAX_DEPTH)
     return [_combined(whole, parts) for whole, parts in zip(matches, found, strict=True)]
 
 
-def _parts(wholes: Sequence[Match], match_parts: MatchParts, depth: int) -> list[list[Match]]:
+def _parts(wholes: Sequence[Match], locate: Locate, depth: int) -> list[list[Match]]:
     """Cut each message where that explains it best, then try its halves the same way."""
     cuts = [(at, halves) for at, whole in enumerate(wholes) for halves in _cuts(whole)]
     if not cuts or not depth:
         return [[whole] for whole in wholes]
-    halves, points = match_parts([text for _, pair in cuts for text in pair])
+    parts = locate([text for _, pair in cuts for text in pair])
     best: dict[int, tuple[float, list[Match]]] = {}
-    for number, (at, _) in enumerate(cuts):
-        pair = slice(2 * number, 2 * number + 2)
-        gain = _gain(wholes[at], halves[pair], float(points[pair].prod(axis=0).sum()))
+    for (at, _), first, second in zip(cuts, parts[::2], parts[1::2], strict=True):
+        gain, halves = _gain(wholes[at], first, second)
         if gain > best.get(at, (0.0,))[0]:
-            best[at] = gain, halves[pair]
-    deeper = iter(_parts([h for _, pair in best.values() for h in pair], match_parts, depth - 1))
+            best[at] = gain, halves
+    deeper = iter(_parts([h for _, pair in best.values() for h in pair], locate, depth - 1))
     split = {at: [*next(deeper), *next(deeper)] for at in best}
     return [split.get(at, [whole]) for at, whole in enumerate(wholes)]
 
@@ -50,17 +59,21 @@ def _cuts(whole: Match) -> Iterator[tuple[str, str]]:
                 yield halves
 
 
-def _gain(whole: Match, halves: Sequence[Match], likeness: float) -> float:
+def _gain(whole: Match, first: Part, second: Part) -> tuple[float, list[Match]]:
     """Above zero, cut. Each half must be nearer an example than the whole, and unlike the other.
 
     The weights are a logistic regression on single and joined validation messages.
     """
+    far, near = sorted([first.nearest, second.nearest])
+    likeness = float(first.point @ second.point)
+    at_best = 3.2 - 4.4 * likeness + 5.6 * far + 10.3 * near - 17.4 * _nearest(whole)
+    if at_best <= 0:
+        return 0, []
+    halves = [first.match(), second.match()]
     labels, confidence = {half.label for half in halves}, min(half.confidence for half in halves)
     if len(labels) == 1 or confidence < MIN_CONFIDENCE:
-        return 0
-    far, near = sorted(map(_nearest, halves))
-    gain = 1.2 + 2.1 * confidence - 4.4 * likeness + 5.6 * far + 10.3 * near
-    return gain - 17.4 * _nearest(whole) - (whole.label not in labels)
+        return 0, []
+    return at_best - 2.1 * (1 - confidence) - (whole.label not in labels), halves
 
 
 def _nearest(match: Match) -> float:

@@ -5,18 +5,24 @@ import os
 import threading
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, event, text
 from sqlalchemy.engine import Engine, make_url
+from sqlalchemy.pool import QueuePool
 
-STATE_FOLDER = Path(".askalike")
+STATE_FOLDER = ".askalike"
 MIGRATION_LOCK = 0x61736B61
+CONNECTION_OPTIONS: dict[str, dict[str, Any]] = {
+    "sqlite": {"check_same_thread": False},
+    "postgresql": {"connect_timeout": 3, "tcp_user_timeout": 5000},
+}
 _OPENING = threading.Lock()
 
 
 def database_url() -> str:
-    default = f"sqlite:///{STATE_FOLDER.resolve() / 'askalike.db'}"
-    return os.environ.get("ASKALIKE_DATABASE_URL") or default
+    url = os.environ.get("ASKALIKE_DATABASE_URL")
+    return url or f"sqlite:///{os.getcwd()}/{STATE_FOLDER}/askalike.db"
 
 
 def open_database(url: str | None = None) -> Engine:
@@ -35,7 +41,16 @@ def _open(url: str) -> Engine:
     if is_sqlite and address.database:
         Path(address.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Errors are logged, and must not carry customers' words.
-    engine = create_engine(url, future=True, hide_parameters=True, pool_pre_ping=not is_sqlite)
+    engine = create_engine(
+        url,
+        future=True,
+        hide_parameters=True,
+        poolclass=QueuePool,
+        pool_pre_ping=not is_sqlite,
+        connect_args=CONNECTION_OPTIONS.get(address.get_backend_name(), {}),
+    )
+    if is_sqlite:
+        event.listen(engine, "connect", _tune_sqlite)
     config = Config()
     config.set_main_option("script_location", "askalike.store:migrations")
     with engine.begin() as connection:
@@ -44,3 +59,9 @@ def _open(url: str) -> Engine:
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
     return engine
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    """Readers never wait, and a commit survives a crash of the process without waiting for disk."""
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = NORMAL")

@@ -9,8 +9,10 @@ _HOMES = {
     "InProcessActions": "in_process",
     "NeighborClassifier": "classifier",
     "NeighborPolicy": "policy",
+    "RecentTrackerStore": "tracker_store",
     "SentenceFeaturizer": "featurizer",
     "SpacyEntities": "entities",
+    "WidgetChannel": "channel",
 }
 __all__ = list(_HOMES)
 

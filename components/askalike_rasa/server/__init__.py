@@ -1,0 +1,1 @@
+"""What `askalike serve` runs: Rasa's agent, the actions, the channel and the demo page."""
