@@ -66,6 +66,15 @@ def median_ms(work, inputs):
     return 1000 * statistics.median(seconds(lambda x=x: work(x)) for x in inputs)
 
 
+def medians_ms(works, inputs, run=50):
+    """Take turns over the inputs, so that a noisy minute falls on all alike."""
+    times = [[] for _ in works]
+    for start in range(0, len(inputs), run):
+        for work, own in zip(works, times, strict=True):
+            own += [seconds(lambda w=work, x=x: w(x)) for x in inputs[start : start + run]]
+    return [1000 * statistics.median(own) for own in times]
+
+
 def print_row(*cells):
     shown = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
     print(f"| {' | '.join(shown)} |", flush=True)

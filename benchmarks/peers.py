@@ -8,7 +8,7 @@ import logging
 import tempfile
 import warnings
 
-from common import accuracy, arguments, columns, in_scope, median_ms, print_row, read, seconds
+from common import accuracy, arguments, columns, in_scope, medians_ms, print_row, read
 from sentence_transformers import SentenceTransformer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsClassifier
@@ -81,13 +81,12 @@ PEERS = {
 }
 
 
-def row(predict, test):
+def rows(predictors, test):
     messages, truth = columns(in_scope(test))
-    predict(messages[:50])
-    single = median_ms(lambda message: predict([message]), messages[:: len(messages) // 200])
-    found = []
-    rate = len(messages) / seconds(lambda: found.extend(predict(messages)))
-    return accuracy(found, truth), single, rate
+    right = [accuracy(predict(messages), truth) for predict in predictors]
+    singles = medians_ms(predictors, [[message] for message in messages[:: len(messages) // 300]])
+    batches = medians_ms(predictors, [messages[n::3] for n in range(3)], run=1)
+    return zip(right, singles, (1000 * len(messages) / 3 / ms for ms in batches), strict=True)
 
 
 def main():
@@ -99,8 +98,9 @@ def main():
     print_row("training data", "method", "accuracy", "one message p50, ms", "batch, texts/s")
     for split in options.splits:
         train, test = (read(options.data, n) for n in (split, f"{split.split('/')[0]}/test"))
-        for name in options.peers:
-            print_row(split, name, *row(PEERS[name](*columns(train)), test))
+        predictors = [PEERS[name](*columns(train)) for name in options.peers]
+        for name, row in zip(options.peers, rows(predictors, test), strict=True):
+            print_row(split, name, *row)
 
 
 if __name__ == "__main__":

@@ -5,19 +5,20 @@ import os
 import tempfile
 from pathlib import Path
 
-from common import arguments, columns, median_ms, print_row, read
+from common import arguments, columns, medians_ms, print_row, read
 from rasa_runs import ASKALIKE_PIPELINE, dump, measure, nlu_blocks, write_config
 
 
-def parse_ms(folder, texts):
+def parse_ms(folders, texts):
     import asyncio
 
     from rasa.core.agent import Agent
     from rasa.utils.log_utils import configure_structlog
 
     configure_structlog(40)
-    agent, loop = Agent.load(str(folder / "models")), asyncio.new_event_loop()
-    return median_ms(lambda text: loop.run_until_complete(agent.parse_message(text)), texts)
+    agents, loop = [Agent.load(str(f / "models")) for f in folders], asyncio.new_event_loop()
+    parsers = [lambda t, a=agent: loop.run_until_complete(a.parse_message(t)) for agent in agents]
+    return medians_ms(parsers, texts)
 
 
 def main():
@@ -37,8 +38,9 @@ def main():
             rows[name] = [100 * report["weighted avg"]["recall"], *cost]
         # Last: a child's peak memory would include the TensorFlow that this loads.
         print_row("pipeline", "accuracy", "training, s", "peak MB", "parse p50, ms")
-        for name, row in rows.items():
-            print_row(name, *row, parse_ms(Path(scratch) / name, columns(test)[0][::5]))
+        parses = parse_ms([Path(scratch) / name for name in rows], columns(test)[0][::3])
+        for (name, row), parse in zip(rows.items(), parses, strict=True):
+            print_row(name, *row, parse)
 
 
 if __name__ == "__main__":

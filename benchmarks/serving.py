@@ -71,17 +71,10 @@ def running(folder, *command):
     )
     try:
         process.url = f"http://127.0.0.1:{port}"
-        wait = [
-            "curl",
-            "-so",
-            os.devnull,
-            "--retry",
-            "90",
-            "--retry-delay",
-            "1",
-            "--retry-connrefused",
-        ]
-        subprocess.run([*wait, process.url], check=True)
+        with socket.socket() as probe:
+            while probe.connect_ex(("127.0.0.1", int(port))):
+                assert process.poll() is None, command
+                time.sleep(0.2)
         yield process
     finally:
         process.kill()

@@ -1,6 +1,7 @@
 """The `askalike` command. Each subcommand imports the engine only when it runs."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -31,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if "run" not in options:
         parser.print_help(sys.stderr)
         return BAD_INPUT
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks a character
+        sys.stdout.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s")
     try:
         with warnings.catch_warnings():

@@ -29,7 +29,8 @@ YES = re.compile(
     r"((yes|yeah|yep|yup|y|sure|ok|okay|correct|right|exactly|indeed|please|thanks|i do|i did"
     r"|that's (it|right|the one)|that one|this one) ?)+"
 )
-MIN_SIMILARITY, MIN_LEAD = 0.3, 0.08
+MIN_SIMILARITY, MIN_PARAPHRASE_SIMILARITY, MIN_LEAD = 0.3, 0.55, 0.08
+MAX_POINTER_WORDS = 7
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Offer:
     choices: Sequence[Choice] = ()
     none_of_these: Choice | None = None
     """Only "did you mean" has one. That is a yes-or-no question too."""
+    in_form: bool = False
+    """There, a bare "2" is the amount that was asked for, and not the second button."""
 
 
 def pick(match: Match, vector: Floats, offer: Offer, encoder: Encoder) -> Choice | None:
@@ -61,11 +64,13 @@ def pick(match: Match, vector: Floats, offer: Offer, encoder: Encoder) -> Choice
         return None
     named = [at for at, title in enumerate(titles) if title.issuperset(content)]
     place = _place(content[0], len(choices)) if len(content) == 1 else None
-    if place is not None and not (named and content[0].isdigit()):
+    is_a_value = content[0].isdigit() and (named or (offer.in_form and len(said) == 1))
+    if place is not None and not is_a_value:
         return choices[place]
     if named:
         return choices[named[0]] if len(named) == 1 else None
-    return _by_meaning(match, vector, choices, encoder, points="one" in said[1:])
+    points = said[0] in ("the", "that") or bool({"one", "mean", "meant"} & set(said[1:]))
+    return _by_meaning(match, vector, choices, encoder, points and len(said) <= MAX_POINTER_WORDS)
 
 
 def _place(word: str, count: int) -> int | None:
@@ -82,7 +87,8 @@ def _by_meaning(
     similarities = np.append(encoder.encode([choice.title for choice in choices]) @ vector, 0)
     best, second = largest(similarities, 2)
     # What the bot can answer by itself is a new question, unless it points: "the red one".
-    is_new_topic = match.decision == "answer" and not (points and len(words(match.text)) < 7)
-    needed = match.neighbors[0].similarity + 0.15 if is_new_topic else MIN_SIMILARITY
+    needed = MIN_SIMILARITY if points else MIN_PARAPHRASE_SIMILARITY
+    if match.decision == "answer" and not (points and "one" in words(match.text)):
+        needed = max(needed, match.neighbors[0].similarity + 0.15)
     clear = similarities[best] >= max(needed, similarities[second] + MIN_LEAD)
     return choices[best] if clear else None

@@ -87,7 +87,7 @@ class StoryMemory:
                 recent = tuple(turns[: -STORY_TURNS - 1 : -1])
                 point = _Point(story.name, state, action, recent)
                 points[_key(state)].setdefault(point[1:], point)
-                if action == LISTEN and state.intent:
+                if action == LISTEN and _bot_spoke(state):
                     turns.append(state)
             self._note_detours(turns)
         self._points = {key: list(found.values()) for key, found in points.items()}
@@ -171,9 +171,14 @@ def _key(state: State) -> tuple[str, str]:
     return state.last_action, state.intent if state.last_action == LISTEN else ""
 
 
+def _bot_spoke(state: State) -> bool:
+    """Not the intent: Rasa hides that where a rule began the turn."""
+    return state.last_action not in ("", LISTEN)
+
+
 def _finished_turns(states: Sequence[State]) -> list[State]:
     ends = zip(states[-2::-1], states[:0:-1], strict=True)
-    turns = [state for state, after in ends if after.last_action == LISTEN and state.intent]
+    turns = [state for state, after in ends if after.last_action == LISTEN and _bot_spoke(state)]
     return turns[:CONVERSATION_TURNS]
 
 

@@ -4,7 +4,7 @@ import logging
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.base import clone
@@ -50,6 +50,11 @@ def fitted_on(matcher: Matcher, examples: Sequence[Example]) -> Matcher:
 def tested(matcher: Matcher, test: Sequence[Example]) -> list[Outcome]:
     """A message whose label the matcher lacks is one that it should decline."""
     known = {OUT_OF_SCOPE, *matcher.classes_.tolist()}
+    spellings = {same_text_key(str(label)): label for label in known}
+    test = [
+        e if e.label in known else replace(e, label=spellings.get(same_text_key(e.label), e.label))
+        for e in test
+    ]
     if unknown := [example for example in test if example.label not in known]:
         problem = f'{unknown[0].source}: the data has no label "{unknown[0].label}".'
         if not any(example.label in known - {OUT_OF_SCOPE} for example in test):

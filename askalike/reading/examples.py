@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from askalike.catalog import Example
 from askalike.errors import AskalikeError
-from askalike.matching.text import MAX_MESSAGE_LENGTH, OUT_OF_SCOPE
+from askalike.matching.text import MAX_MESSAGE_LENGTH, OUT_OF_SCOPE, same_text_key
 from askalike.reading.columns import column_key
 from askalike.reading.tables import Table
 
 
 def table_examples(table: Table, *label_roles: str) -> Iterator[Example]:
+    spellings: dict[str, str] = {}  # "Refund" in one row and "refund" in the next are one label
     for row in table.rows:
         text, label = table.cell(row, "text", "question"), table.cell(row, *label_roles)
         if not label:
@@ -17,7 +18,8 @@ def table_examples(table: Table, *label_roles: str) -> Iterator[Example]:
                 f'{table.source(row)}: "{text:.80}" has no {label_roles[0]}. '
                 f'Fill in the "{label_roles[0]}" column or delete the row.'
             )
-        yield Example(text, standard_label(label), table.source(row))
+        label = spellings.setdefault(same_text_key(label), standard_label(label))
+        yield Example(text, label, table.source(row))
 
 
 def standard_label(label: str) -> str:

@@ -53,7 +53,7 @@ def split_values(cell: str) -> tuple[str, ...]:
 
 
 def build_entries(rows: Sequence[FaqRow]) -> tuple[dict[str, Entry], list[Example]]:
-    rows = _with_ids(rows)
+    rows = _with_ids(_with_ids_spelled_alike(rows))
     groups = defaultdict(list)
     for row in rows:
         if row.id != OUT_OF_SCOPE:
@@ -71,6 +71,16 @@ def derived_id(question: str, distinction: str = "") -> str:
     digest = hashlib.sha256((same_text_key(question) + distinction).encode()).hexdigest()
     # Letters mixed with digits mark the id as no name to learn from.
     return "-".join([*(word.replace("'", "") for word in words(question)[:6]), f"q{digest[:7]}0"])
+
+
+def _with_ids_spelled_alike(rows: Sequence[FaqRow]) -> list[FaqRow]:
+    """A paraphrase with no answer of its own belongs to "pay" even if its id is typed "Pay"."""
+    answered = {row.id for row in rows if row.answer}
+    spellings = {same_text_key(entry_id): entry_id for entry_id in sorted(answered)}
+    return [
+        row if row.id in answered else replace(row, id=spellings.get(same_text_key(row.id), row.id))
+        for row in rows
+    ]
 
 
 def _with_ids(rows: Sequence[FaqRow]) -> list[FaqRow]:

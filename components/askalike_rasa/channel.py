@@ -141,7 +141,12 @@ def _as_refusal(error: Exception) -> Refusal:
         return Refusal(401, str(error))
     # Only the type and the place: an error's text can quote the customer.
     place = traceback.extract_tb(error.__traceback__)[-1]
-    logger.error("%s at %s:%s. Run with --debug for more.", type(error).__name__, place.filename, place.lineno)
+    logger.error(
+        "%s at %s:%s. Run with --debug for more.",
+        type(error).__name__,
+        place.filename,
+        place.lineno,
+    )
     logger.debug("The failure:", exc_info=error)
     return Refusal(503, "Not saved. Send it again.", MESSAGES["utter_askalike_failure"], wait=2)
 
@@ -166,7 +171,7 @@ def _body(request: Any) -> dict[str, Any]:
 def _incoming(request: Any) -> Incoming:
     body = _body(request)
     payload, message_id = body.get("payload") or "", body.get("id") or uuid.uuid4().hex
-    text = body.get("text", payload or None)
+    text: Any = body.get("text", payload or None)
     if (
         not all(isinstance(part, str) for part in (text, payload, message_id))
         or len(message_id) > 64

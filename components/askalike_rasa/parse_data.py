@@ -1,6 +1,6 @@
 """Writing a reading into a Rasa message."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -48,7 +48,7 @@ class ParseWriter:
             "reason": match.reason,
             "label": match.label,
             "confidence": match.confidence,
-            "neighbors": [asdict(neighbor) for neighbor in match.neighbors],
+            "neighbors": [dict(vars(neighbor)) for neighbor in match.neighbors],
             "entries": [_described(label, match, interpreter) for label in entries],
             "suggestions": [_described(label, match, interpreter) for label in match.suggestions],
             "then": next((task for task in tasks if entries and "/" not in task), None),

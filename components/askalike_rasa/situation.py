@@ -32,18 +32,21 @@ def situation_of(tracker: DialogueStateTracker | None) -> Situation:
     return Situation(
         context=context,
         requested_slot=tracker.get_slot(REQUESTED_SLOT) if tracker.active_loop_name else None,
-        offer=_offer(next((reply for reply in replies if reply.data.get("buttons")), None)),
+        offer=_offer(
+            next((reply for reply in replies if reply.data.get("buttons")), None),
+            bool(tracker.active_loop_name),
+        ),
         suggested=notes.get("suggested", ()),
         previous_question=previous,
         awaits_contact=bool(notes.get("awaits_contact")),
     )
 
 
-def _offer(reply: BotUttered | None) -> Offer:
+def _offer(reply: BotUttered | None, in_form: bool) -> Offer:
     if reply is None:
         return Offer()
     buttons = [b for b in reply.data["buttons"] if str(b.get("payload")).startswith("/")]
     choices = [Choice(str(button.get("title", "")), button["payload"]) for button in buttons]
     if "suggested" in reply.metadata.get(PARSE_KEY, {}):
         return Offer(choices[:-1], none_of_these=choices[-1])
-    return Offer(choices)
+    return Offer(choices, in_form=in_form)

@@ -53,6 +53,7 @@ ORDERS = ["Blue rain jacket", "Red rain jacket", "Leather hiking boots", "Two-pe
         ("how should I wash the blue jacket?", None),
         ("do you take paypal", None),
         ("pizza", None),
+        ("will there be rain in the hills", None),
     ],
 )
 def test_a_typed_reply_picks_a_candidate(shop, text, place):
@@ -77,6 +78,13 @@ def test_a_typed_reply_picks_a_candidate(shop, text, place):
 def test_a_follow_up_uses_the_previous_question_only_when_that_helps(shop, previous, text, label):
     match = completed(shop.match(text), previous, shop.match(previous).label, shop, ())
     assert (match.label if match.decision == "answer" else None) == label
+
+
+def test_in_a_form_a_bare_number_is_a_value(shop):
+    encoder, choices = shop.snapshot_.encoder, [Choice(title, "/x") for title in ORDERS]
+    said = shop.match("2"), encoder.encode(["2"])[0]
+    assert pick(*said, Offer(choices), encoder) is choices[1]
+    assert pick(*said, Offer(choices, in_form=True), encoder) is None
 
 
 def test_contact_details():

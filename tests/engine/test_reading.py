@@ -111,6 +111,12 @@ def test_ids_derive_from_questions_and_not_from_rows(tmp_path):
     ]
 
 
+def test_a_label_in_another_case_is_the_same_label(tmp_path):
+    write(tmp_path / "faq.csv", "id,question,answer\npay,Cards?,Yes.\nPay,Visa?,\n")
+    write(tmp_path / "more.csv", "text,intent\nhi,greet\nhey,GREET\nowls,Out of scope\n")
+    assert read_catalog(tmp_path).labels == ["pay", "pay", "greet", "greet", "out_of_scope"]
+
+
 def test_an_old_model_never_finds_another_entry(tmp_path):
     catalog = read_catalog(
         write(tmp_path / "f.csv", "id,question,answer\n1,Open?,9am\n2,Cost?,£1\n")

@@ -75,6 +75,8 @@ class Agents:
 def _lock_store() -> Any:
     if not (url := os.environ.get("ASKALIKE_REDIS_URL")):
         return InMemoryLockStore()
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise AskalikeError("ASKALIKE_REDIS_URL is no Redis URL. Write it as redis://HOST:PORT.")
     locks = RedisLockStore()
     locks.red = Redis.from_url(
         url, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS
