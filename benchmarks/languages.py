@@ -1,6 +1,7 @@
 """Spanish and German questions against the example shop's English FAQ. They are model-written."""
 
 import argparse
+import warnings
 from pathlib import Path
 
 from common import columns, print_row, read
@@ -15,6 +16,7 @@ HERE = Path(__file__).parent
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("encoder", help="an export of paraphrase-multilingual-MiniLM-L12-v2, say")
+    warnings.simplefilter("ignore")
     catalog = read_catalog(HERE.parent / "data")
     texts, labels = columns(read(HERE, "other_languages"))
     print_row("encoder", "questions", "best label right", "answered", "answered rightly")

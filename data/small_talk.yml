@@ -98,6 +98,7 @@ nlu:
       - I want to talk to a person
       - can I speak to a human?
       - agent
+      - human please
       - real person please
       - connect me with your support team
       - get someone to call me back

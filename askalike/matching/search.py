@@ -9,7 +9,7 @@ import numpy as np
 from askalike.vectors import Floats, Ints, Mask, largest
 
 MAX_EXACT_ROWS = 20_000
-CELLS, CELLS_PROBED = 512, 128
+CELLS, CELLS_PROBED = 512, 160
 SPARE = 24
 PRODUCTS_AT_ONCE = 4_000_000
 

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
 from rasa.shared.core.domain import Domain
+from rasa.shared.core.events import Event
 from rasa.shared.core.trackers import DialogueStateTracker
 from sqlalchemy.orm import sessionmaker
 
@@ -14,6 +16,7 @@ from askalike.store.database import open_database
 from askalike_rasa.recent_events import recent_events
 
 Result = TypeVar("Result")
+_event_class = cache(Event.resolve_by_type)  # Rasa searches all its subclasses for each event
 
 
 class RecentTrackerStore(SQLTrackerStore):  # type: ignore[misc]
@@ -29,7 +32,8 @@ class RecentTrackerStore(SQLTrackerStore):  # type: ignore[misc]
         version, stored = await query(conversations.load_recent, sender_id)
         if not version:
             return None
-        tracker = DialogueStateTracker.from_dict(sender_id, stored, self.domain.slots)
+        events = [_event_class(event["event"])._from_parameters(event) for event in stored]
+        tracker = DialogueStateTracker.from_events(sender_id, events, self.domain.slots)
         tracker.askalike_saved = version, len(tracker.events)
         return tracker
 
