@@ -43,7 +43,7 @@ def data_paths(options: Options) -> list[Path]:
 
 
 def add_encoder(parser: Parser) -> None:
-    parser.add_argument("--encoder", metavar="SPEC", help="a hub name, a folder or a method")
+    parser.add_argument("--encoder", metavar="SPEC", help="a hub name or a folder")
 
 
 def add_json(parser: Parser) -> None:

@@ -84,7 +84,7 @@ def _place(word: str, count: int) -> int | None:
 def _by_meaning(
     match: Match, vector: Floats, choices: Sequence[Choice], encoder: Encoder, points: bool
 ) -> Choice | None:
-    similarities = np.append(encoder.encode([choice.title for choice in choices]) @ vector, 0)
+    similarities = np.pad(encoder.encode([choice.title for choice in choices]) @ vector, (0, 1))
     best, second = largest(similarities, 2)
     # What the bot can answer by itself is a new question, unless it points: "the red one".
     needed = MIN_SIMILARITY if points else MIN_PARAPHRASE_SIMILARITY

@@ -7,7 +7,7 @@ from askalike.matching.text import words
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 PHONE = re.compile(r"(?<![\w-])\+?\(?\d(?:[\s().-]{0,2}\d){6,14}(?!\w)")
 NO = re.compile(
-    r"((no|nope|nah|neither|none|not really|not (that|those|these|quite)( one)?|something else"
+    r"((no|nope|nah|neither|none|not really|not (that|those|these|quite)|something else"
     r"|wrong|one|of (them|these|those|the above)|thanks|thank you|sorry|never mind|nevermind"
     r"|not now|that's not (it|what i meant)) ?)+"
 )

@@ -15,6 +15,9 @@ class Encoder(Protocol):
     fingerprint: str
     """A hash of all that decides its vectors: weights, vocabulary, pooling and prefix."""
 
+    cache_name: str
+    """Where its vectors may be cached; empty if they may not."""
+
     tuning: dict[str, Any]
     """What `askalike encoder tune` recorded; empty for an encoder that has seen no examples."""
 

@@ -21,9 +21,9 @@ def text_key(text: str) -> str:
 
 def encode_examples(encoder: Encoder, texts: Sequence[str]) -> Floats:
     """Encode training texts, embedding only those that the cache lacks."""
-    if not texts or not encoder.fingerprint:
+    if not texts or not encoder.cache_name:
         return encoder.encode(texts)
-    path = cache_folder() / "vectors" / f"{encoder.fingerprint}.sqlite"
+    path = cache_folder() / "vectors" / f"{encoder.cache_name}.sqlite"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=30)) as database:

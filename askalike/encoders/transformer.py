@@ -55,6 +55,8 @@ class TransformerEncoder:
         settings = f"{folder.pooling}|{folder.prefix}|{folder.max_tokens}|{quantize}"
         files = [*sorted(folder.graph.parent.glob("model.onnx*")), folder.tokenizer]
         self.fingerprint = _content_hash(files, settings)
+        # Runtimes round differently, and an example must get the vector that its message would.
+        self.cache_name = f"{self.fingerprint}-{onnxruntime.__version__}"
         try:
             self._tokenizer = Tokenizer.from_file(str(folder.tokenizer))
             self._tokenizer.no_padding()

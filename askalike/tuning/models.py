@@ -21,7 +21,7 @@ BATCH = 64
 class TorchEncoder:
     """An `Encoder` whose weights can change, so it has no fingerprint and is never cached."""
 
-    fingerprint = ""
+    fingerprint = cache_name = ""
 
     def __init__(self, spec: str) -> None:
         # An ONNX folder has no weights to train, but it names the model that it came from.

@@ -10,6 +10,7 @@ from askalike.conversation.choices import Choice, Offer
 from askalike.conversation.context import ACTIVE_FORM, LAST_RESPONSE
 from askalike.conversation.interpreter import Situation
 from askalike.names import PARSE_KEY
+from askalike.payloads import RETRIEVAL_PREFIX
 
 
 def situation_of(tracker: DialogueStateTracker | None) -> Situation:
@@ -45,7 +46,11 @@ def situation_of(tracker: DialogueStateTracker | None) -> Situation:
 def _offer(reply: BotUttered | None, in_form: bool) -> Offer:
     if reply is None:
         return Offer()
-    buttons = [b for b in reply.data["buttons"] if str(b.get("payload")).startswith("/")]
+    buttons = [
+        b
+        for b in reply.data["buttons"]
+        if str(b.get("payload")).startswith(("/", RETRIEVAL_PREFIX))
+    ]
     choices = [Choice(str(button.get("title", "")), button["payload"]) for button in buttons]
     if "suggested" in reply.metadata.get(PARSE_KEY, {}):
         return Offer(choices[:-1], none_of_these=choices[-1])

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from askalike.conversation.choices import Choice, Offer, pick
-from askalike.conversation.contact import find_contact
+from askalike.conversation.contact import find_contact, is_refusal
 from askalike.conversation.context import conditions_in, is_switched_on
 from askalike.conversation.follow_up import completed
 from askalike.conversation.stories import LISTEN, State, Story, StoryMemory
@@ -85,6 +85,11 @@ def test_in_a_form_a_bare_number_is_a_value(shop):
     said = shop.match("2"), encoder.encode(["2"])[0]
     assert pick(*said, Offer(choices), encoder) is choices[1]
     assert pick(*said, Offer(choices, in_form=True), encoder) is None
+
+
+def test_a_refusal_is_recognised_however_often_it_is_repeated():
+    assert is_refusal("no, not that one. " * 100)
+    assert not is_refusal("not that one " * 150 + "but this")
 
 
 def test_contact_details():

@@ -62,7 +62,7 @@ def test_messages_and_taught_examples_stay_out_of_the_cache(encoder, tmp_path, m
 
 def test_a_damaged_cache_is_worked_around(encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("ASKALIKE_CACHE", str(tmp_path))
-    write(tmp_path / "vectors" / f"{encoder.fingerprint}.sqlite", "not a database" * 99)
+    write(tmp_path / "vectors" / f"{encoder.cache_name}.sqlite", "not a database" * 99)
     assert np.array_equal(encode_examples(encoder, TEXTS), encoder.encode(TEXTS))
 
 
