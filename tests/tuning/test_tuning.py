@@ -41,7 +41,7 @@ def test_a_tuned_encoder_is_measured_and_calibrated_on_unseen_examples(tmp_path,
     result = json.loads(capsys.readouterr().out)
     assert result["held_out"] > 50
     assert result["after"] > 0.5
-    texts = shop.examples_of("delivery_cost") + shop.examples_of("reset_password")
+    texts = shop.examples_of("delivery_cost")[:4] + shop.examples_of("reset_password")[:4]
     tuned = Matcher(out).fit(texts, [1] * 4 + [2] * 4)
     assert tuned.snapshot_.calibration.to_dict() == load_encoder(out).tuning["calibration"]
     assert not np.allclose(
