@@ -18,6 +18,14 @@ class Example:
     """Where it was written, for messages: "data/faq.csv, row 14"."""
 
 
+def grouped_by_text(examples: Sequence[Example]) -> dict[str, list[Example]]:
+    """Group the examples that say the same, under their `same_text_key`."""
+    copies = defaultdict(list)
+    for example in examples:
+        copies[same_text_key(example.text)].append(example)
+    return dict(copies)
+
+
 @dataclass(frozen=True)
 class Entry:
     id: str

@@ -9,8 +9,8 @@ from typing import Any
 from rasa_sdk import Tracker
 
 from askalike.catalog import Entry
-from askalike.conversation.context import ACTIVE_FORM, LAST_RESPONSE, conditions_in, is_switched_on
-from askalike.names import DATA_SLOT, PARSE_KEY
+from askalike.conversation.context import conditions_in, context_of, is_switched_on
+from askalike.names import DATA_SLOT
 from askalike.payloads import entry_payload, intent_payload
 from askalike.reading.watcher import watcher_of
 
@@ -27,11 +27,7 @@ class CustomerFaq:
         )
         said = last.get("metadata") or {}
         self._slots = tracker.slots
-        self.context = {
-            **tracker.slots,
-            ACTIVE_FORM: tracker.active_loop_name,
-            LAST_RESPONSE: said.get("utter_action") or said.get(PARSE_KEY, {}).get("entry"),
-        }
+        self.context = context_of(tracker.slots, tracker.active_loop_name, said)
 
     def find(self, entry_id: str, questions: Sequence[str] = ()) -> Entry | None:
         catalog = self._watcher.current()

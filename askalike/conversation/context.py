@@ -4,12 +4,21 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from askalike.catalog import Catalog, Fields
+from askalike.names import PARSE_KEY
 from askalike.reading.columns import column_key
 from askalike.reading.faq import split_values
 
 ACTIVE_FORM, LAST_RESPONSE = "active_form", "last_response"
 ANY_VALUE = "*"
 _SPELLINGS = {"yes": "true", "no": "false"}
+
+
+def context_of(
+    slots: Mapping[str, Any], form: str | None, last_reply: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return what conditions are tested against. `last_reply` is a bot message's metadata."""
+    response = last_reply.get("utter_action") or last_reply.get(PARSE_KEY, {}).get("entry")
+    return {**slots, ACTIVE_FORM: form, LAST_RESPONSE: response}
 
 
 def conditions_in(fields: Fields, slots: Collection[str]) -> dict[str, list[str]]:

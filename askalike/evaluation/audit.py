@@ -1,11 +1,9 @@
 """Examples that deserve a second look."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from askalike.catalog import Example
+from askalike.catalog import Example, grouped_by_text
 from askalike.evaluation.outcomes import Outcome
-from askalike.matching.text import same_text_key
 
 SUSPICIOUS_CONFIDENCE = 0.8
 
@@ -22,8 +20,5 @@ def likely_mislabelled(cross_validated: Sequence[Outcome]) -> list[Outcome]:
 
 def duplicates(examples: Sequence[Example]) -> list[list[Example]]:
     """Group the examples that say the same, those under several labels first."""
-    copies = defaultdict(list)
-    for example in examples:
-        copies[same_text_key(example.text)].append(example)
-    repeated = [group for group in copies.values() if len(group) > 1]
+    repeated = [group for group in grouped_by_text(examples).values() if len(group) > 1]
     return sorted(repeated, key=lambda group: -len({example.label for example in group}))

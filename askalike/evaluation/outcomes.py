@@ -2,14 +2,14 @@
 
 import logging
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.base import clone
 
-from askalike.catalog import Example
+from askalike.catalog import Example, grouped_by_text
 from askalike.errors import AskalikeError
 from askalike.matching.match import Match
 from askalike.matching.matcher import Matcher
@@ -76,9 +76,7 @@ def cross_validated(matcher: Matcher, examples: Sequence[Example]) -> list[Outco
 
 def folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[Example]]]:
     """Yield (kept, held out). Copies of a text share a fold, and every label keeps an example."""
-    copies = defaultdict(list)
-    for example in examples:
-        copies[same_text_key(example.text)].append(example)
+    copies = grouped_by_text(examples)
     groups = list(copies.values())
     groups = [groups[at] for at in np.random.default_rng(0).permutation(len(groups))]
     groups.sort(key=lambda group: group[0].label)

@@ -68,17 +68,13 @@ class SentenceFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
 
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
-        # Rasa turns an error here into a traceback; the constructor reports it plainly. And for a
-        # step served from its cache, Rasa passes the cached output in place of the config.
+        if "output" in config:  # a step served from Rasa's cache has that in place of its config
+            return code_fingerprint()
         try:
-            encoder = (
-                load_encoder(str(config.get("encoder", DEFAULT_ENCODER)))
-                if "output" not in config
-                else None
-            )
-        except AskalikeError:
-            encoder = None
-        return code_fingerprint() + (encoder.fingerprint if encoder else "")
+            encoder = load_encoder(str(config.get("encoder", DEFAULT_ENCODER)))
+        except AskalikeError:  # here it would be a traceback; the constructor reports it plainly
+            return code_fingerprint()
+        return code_fingerprint() + encoder.fingerprint
 
     def train(self, training_data: TrainingData) -> Resource:
         """Only the encoder's identity is stored: its weights would make every training slow."""

@@ -7,7 +7,7 @@ from rasa.shared.core.events import BotUttered, Restarted, UserUttered
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from askalike.conversation.choices import Choice, Offer
-from askalike.conversation.context import ACTIVE_FORM, LAST_RESPONSE
+from askalike.conversation.context import context_of
 from askalike.conversation.interpreter import Situation
 from askalike.names import PARSE_KEY
 from askalike.payloads import RETRIEVAL_PREFIX
@@ -22,11 +22,7 @@ def situation_of(tracker: DialogueStateTracker | None) -> Situation:
     replies = [event for event in since if isinstance(event, BotUttered)]
     notes = {k: v for reply in replies for k, v in reply.metadata.get(PARSE_KEY, {}).items()}
     last = replies[0].metadata if replies else {}
-    context = {
-        **tracker.current_slot_values(),
-        ACTIVE_FORM: tracker.active_loop_name,
-        LAST_RESPONSE: last.get("utter_action") or last.get(PARSE_KEY, {}).get("entry"),
-    }
+    context = context_of(tracker.current_slot_values(), tracker.active_loop_name, last)
     parsed = tracker.latest_message.parse_data.get(PARSE_KEY, {})
     asked = parsed.get("completed") or (tracker.latest_message.text if parsed else None)
     previous = (asked or notes["question"], notes["entry"]) if "entry" in notes else None
