@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from askalike.errors import AskalikeError
+from askalike.imports import import_without_tensorflow
 
 TRAINED_PIPELINES = ("en_core_web_md", "en_core_web_sm", "en_core_web_lg")
 KINDS = {"GPE": "place", "LOC": "place", "MONEY": "price", "price": "price", "duration": "duration"}
@@ -32,14 +33,14 @@ def find_entities(texts: Iterable[str], pipeline: str = "auto") -> Iterator[list
         ]
 
 
-def installed_pipeline() -> str | None:
-    return next((name for name in TRAINED_PIPELINES if importlib.util.find_spec(name)), None)
+def installed_pipeline(with_vectors: bool = False) -> str | None:
+    names = [name for name in TRAINED_PIPELINES if not (with_vectors and name.endswith("_sm"))]
+    return next((name for name in names if importlib.util.find_spec(name)), None)
 
 
 def load_pipeline(name: str, exclude: Iterable[str] = ()) -> Any:
     """Load a spaCy pipeline by name or path. "auto" is a trained one if installed, else "blank"."""
-    import spacy
-
+    spacy = import_without_tensorflow("spacy")
     chosen = (installed_pipeline() or "blank") if name == "auto" else name
     try:
         return spacy.blank("en") if chosen == "blank" else spacy.load(chosen, exclude=list(exclude))

@@ -1,18 +1,35 @@
-"""Writing files whole or not at all."""
+"""Files: hashing them, and writing them whole or not at all."""
 
+import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
+from askalike.errors import AskalikeError
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ASKALIKE_CACHE") or user_cache_path("askalike"))
+
+
+def content_hash(files: Iterable[Path], settings: str = "") -> str:
+    digest = hashlib.sha256(settings.encode())
+    for path in files:
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+    return digest.hexdigest()[:32]
+
+
+def require_free(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise AskalikeError(f"{folder} exists already. Choose a new folder, or delete that one.")
 
 
 @contextmanager

@@ -53,8 +53,7 @@ def forms():
     interpreter = Interpreter(matcher, {label: Topic(is_entry=True) for label in catalog.entries})
 
     def interrupts(text, slot):
-        vector = matcher.snapshot_.encoder.encode([text])[0]
-        match = interpreter.read(text, vector, Situation(requested_slot=slot)).match
+        match = interpreter.read(text, None, Situation(requested_slot=slot)).match
         is_faq = match.label in catalog.entries or match.label == "askalike_handoff"
         return match.decision == "clarify" or (match.decision == "answer" and is_faq)
 

@@ -14,7 +14,6 @@ from common import accuracy, arguments, columns, median_ms, print_row, read, sec
 
 from askalike import Matcher
 from askalike.encoders import DEFAULT_ENCODER, encode_examples, load_encoder
-from askalike.matching.search import Search
 from askalike.vectors import unit
 
 QUERIES = 500
@@ -42,7 +41,7 @@ def measure(data, size):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     match = median_ms(matcher.match, queries)
     found, index = matcher.predict(queries), matcher.snapshot_.index
-    object.__setattr__(index, "search", Search(index.points.base[:, index.space.meaning]))
+    object.__setattr__(index, "search", index.space.search(index.texts, index.points.base))
     agreement = accuracy(found, matcher.predict(queries))
     add = median_ms(lambda text: matcher.add(text, labels[0]), queries[:20])
     print_row(size, len(set(labels)), fit, round(peak), match, add, agreement)

@@ -8,10 +8,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from askalike.cli import ask, check, encoder, evaluate, handoffs, init, serve
+from askalike.cli import ask, check, compare, encoder, evaluate, handoffs, init, serve, words
 from askalike.errors import AskalikeError
 
-COMMANDS = (init, serve, ask, evaluate, check, encoder, handoffs)
+COMMANDS = (init, serve, ask, evaluate, check, compare, encoder, words, handoffs)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

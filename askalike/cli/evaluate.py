@@ -30,7 +30,7 @@ def register(commands: shared.Commands) -> None:
 def run(options: shared.Options) -> int:
     """measure accuracy, abstention, calibration and confusions"""
     from askalike.evaluation import audit, metrics
-    from askalike.evaluation.outcomes import cross_validated, fitted_on, require_outcomes, tested
+    from askalike.evaluation.outcomes import cross_validated, fitted_on, require_held_out, tested
     from askalike.reading import read_catalog, read_test_examples
     from askalike.reports import percent, write_report
 
@@ -41,7 +41,7 @@ def run(options: shared.Options) -> int:
     test = read_test_examples(options.test) if options.test else None
     matcher = shared.new_matcher(options)
     held_out = cross_validated(matcher, examples) if options.report or not test else []
-    outcomes = tested(fitted_on(matcher, examples), test) if test else require_outcomes(held_out)
+    outcomes = tested(fitted_on(matcher, examples), test) if test else require_held_out(held_out)
     method = f"from {options.test}" if test else "by 5-fold cross-validation"
     summary = metrics.summarize(outcomes)
     if options.json:

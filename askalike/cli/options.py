@@ -43,7 +43,11 @@ def data_paths(options: Options) -> list[Path]:
 
 
 def add_encoder(parser: Parser) -> None:
-    parser.add_argument("--encoder", metavar="SPEC", help="a hub name or a folder")
+    parser.add_argument(
+        "--encoder",
+        metavar="SPEC",
+        help="a hub name, a folder, word vectors, or a method such as tfidf",
+    )
 
 
 def add_json(parser: Parser) -> None:
@@ -68,6 +72,7 @@ def add_report(parser: Parser, name: str) -> None:
 
 def add_matcher(parser: Parser) -> None:
     add_encoder(parser)
+    parser.add_argument("--measure", help="cosine (default), euclidean, jaccard or wmd")
     parser.add_argument(
         "--wrong-answer-cost",
         type=float,

@@ -10,7 +10,7 @@ from askalike.conversation.contact import is_refusal
 from askalike.encoders import Encoder
 from askalike.matching.match import Match
 from askalike.matching.text import same_text_key, words
-from askalike.vectors import Floats, largest
+from askalike.vectors import Vectors, largest, products, unit
 
 ORDINALS = (
     "first 1st 1 top",
@@ -48,7 +48,7 @@ class Offer:
     """There, a bare "2" is the amount that was asked for, and not the second button."""
 
 
-def pick(match: Match, vector: Floats, offer: Offer, encoder: Encoder) -> Choice | None:
+def pick(match: Match, vector: Vectors, offer: Offer, encoder: Encoder) -> Choice | None:
     """Return the choice that the message means, or None if it is about something else."""
     choices, said = offer.choices, words(match.text)
     for choice in choices:
@@ -82,9 +82,10 @@ def _place(word: str, count: int) -> int | None:
 
 
 def _by_meaning(
-    match: Match, vector: Floats, choices: Sequence[Choice], encoder: Encoder, points: bool
+    match: Match, vector: Vectors, choices: Sequence[Choice], encoder: Encoder, points: bool
 ) -> Choice | None:
-    similarities = np.pad(encoder.encode([choice.title for choice in choices]) @ vector, (0, 1))
+    titles = unit(encoder.encode([choice.title for choice in choices]))
+    similarities = np.pad(products(titles, unit(vector))[:, 0], (0, 1))
     best, second = largest(similarities, 2)
     # What the bot can answer by itself is a new question, unless it points: "the red one".
     needed = MIN_SIMILARITY if points else MIN_PARAPHRASE_SIMILARITY

@@ -3,9 +3,8 @@
 import re
 
 from askalike.matching.text import words
+from askalike.privacy import EMAIL, PHONE
 
-EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
-PHONE = re.compile(r"(?<![\w-])\+?\(?\d(?:[\s().-]{0,2}\d){6,14}(?!\w)")
 NO = re.compile(
     r"((no|nope|nah|neither|none|not really|not (that|those|these|quite)|something else"
     r"|wrong|one|of (them|these|those|the above)|thanks|thank you|sorry|never mind|nevermind"

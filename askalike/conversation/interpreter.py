@@ -12,8 +12,9 @@ from askalike.conversation.follow_up import completed
 from askalike.conversation.forms import FREE_TEXT_SLOT, interrupts_form
 from askalike.matching.match import Match
 from askalike.matching.matcher import Matcher
+from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.names import HANDOFF_INTENT
-from askalike.vectors import Floats
+from askalike.vectors import Vectors
 
 SURE_OF_SUGGESTION = 0.25
 
@@ -53,19 +54,22 @@ class Interpreter:
     topics: Mapping[str, Topic]
     free_text_slots: Collection[str] | None = None
 
-    def read(self, text: str, vector: Floats, situation: Situation) -> Reading:
+    def read(self, text: str, vector: Vectors | None, situation: Situation) -> Reading:
+        """`vector` is the message's (1, d) row, if the matcher's encoder has made it already."""
+        encoder = self.matcher.snapshot_.encoder
+        vector = encoder.encode([text[:MAX_MESSAGE_LENGTH]]) if vector is None else vector
         off = {
             label
             for label, topic in self.topics.items()
             if topic.conditions and not is_switched_on(topic.conditions, situation.context)
         }
-        (match,) = self.matcher.match_many([text], off, vector[None])
+        (match,) = self.matcher.match_many([text], off, vector)
         if match.reason in ("too_long", "switched_off"):
             return Reading(match)
         if situation.awaits_contact and (find_contact(text) or is_refusal(text)):
             return Reading(match, Choice(text, f"/{HANDOFF_INTENT}"))
         if situation.offer.choices:
-            if choice := pick(match, vector, situation.offer, self.matcher.snapshot_.encoder):
+            if choice := pick(match, vector, situation.offer, encoder):
                 return Reading(match, choice)
             if match.label in situation.suggested and self._confirms(match):
                 match = replace(match, decision="answer", reason="suggested", suggestions=())

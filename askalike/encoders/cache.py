@@ -10,7 +10,7 @@ import numpy as np
 
 from askalike.encoders.base import Encoder
 from askalike.files import cache_folder
-from askalike.vectors import Floats
+from askalike.vectors import Floats, Vectors
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ def text_key(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
-def encode_examples(encoder: Encoder, texts: Sequence[str]) -> Floats:
+def encode_examples(encoder: Encoder, texts: Sequence[str]) -> Vectors:
     """Encode training texts, embedding only those that the cache lacks."""
     if not texts or not encoder.cache_name:
         return encoder.encode(texts)

@@ -97,7 +97,8 @@ def _from_hub(name: str) -> Path:
 
     missing = AskalikeError(
         f'The encoder "{name}" is neither a folder here nor a public model on the Hugging Face '
-        "hub. Check its spelling; a hub name looks like Xenova/all-MiniLM-L6-v2."
+        "hub. Check its spelling; a hub name looks like Xenova/all-MiniLM-L6-v2, and the methods "
+        "are onehot, bow, tfidf, tfidf-words and tfidf-chars."
     )
     try:
         tokenizer = try_to_load_from_cache(name, "tokenizer.json")
@@ -114,5 +115,6 @@ def _from_hub(name: str) -> Path:
         raise AskalikeError(
             f'Could not download the encoder "{name}" from the Hugging Face hub '
             f"({type(error).__name__}). The first use needs the network: check the name and the "
-            "connection, or copy the model's folder here and give its path as the encoder."
+            "connection, or copy the model's folder here and give its path as the encoder. "
+            'The encoder "tfidf" needs no download.'
         ) from error

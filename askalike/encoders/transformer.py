@@ -1,6 +1,5 @@
 """Sentence transformers on onnxruntime."""
 
-import hashlib
 import logging
 import os
 import re
@@ -13,10 +12,13 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
+from askalike.encoders.base import Encoder
 from askalike.encoders.folder import open_folder
+from askalike.encoders.preprocessing import OPTIONS, STEPS, Preprocessor
 from askalike.encoders.registry import load_encoder
+from askalike.encoders.spec import Spec
 from askalike.errors import AskalikeError
-from askalike.files import atomic_write, cache_folder
+from askalike.files import atomic_write, cache_folder, content_hash
 from askalike.progress import progress
 from askalike.vectors import Floats, Ints, unit
 
@@ -44,17 +46,23 @@ POOL: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-class TransformerEncoder:
+class TransformerEncoder(Encoder):
     """A text's vector is the same to the last bit, alone or in any batch."""
 
     def __init__(self, spec: str, quantize: bool = True) -> None:
-        folder = open_folder(spec)
+        parsed = Spec.parse(spec)
+        parsed.require_options_among(OPTIONS)
+        folder = open_folder(parsed.name)
+        # A transformer reads raw text best, so each step is off until it is asked for.
+        off = dict.fromkeys(STEPS, False)
+        self._preprocessor = Preprocessor.from_spec(parsed, **off) if parsed.options else None
         self.spec = spec
         self.tuning = folder.tuning
         self._pool, self._prefix = POOL[folder.pooling], folder.prefix
         settings = f"{folder.pooling}|{folder.prefix}|{folder.max_tokens}|{quantize}"
+        settings += str(self._preprocessor or "")
         files = [*sorted(folder.graph.parent.glob("model.onnx*")), folder.tokenizer]
-        self.fingerprint = _content_hash(files, settings)
+        self.fingerprint = content_hash(files, settings)
         # Runtimes round differently, and an example must get the vector that its message would.
         self.cache_name = f"{self.fingerprint}-{onnxruntime.__version__}"
         try:
@@ -69,7 +77,7 @@ class TransformerEncoder:
             ) from error
 
     def __reduce__(self) -> tuple[object, ...]:
-        """scikit-learn copies estimators, and a session cannot be copied."""
+        """scikit-learn sends estimators to its workers, and a session cannot travel."""
         return load_encoder, (self.spec,)
 
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -92,7 +100,8 @@ class TransformerEncoder:
         """Return (rows, token ids) for texts of equal length, so that nothing is padded."""
         by_length = defaultdict(list)
         for row, raw in enumerate(texts):
-            text = self._prefix + raw.encode(errors="replace").decode()
+            text = " ".join(self._preprocessor.words(raw)) if self._preprocessor else raw
+            text = self._prefix + text.encode(errors="replace").decode()
             tokens = self._tokenizer.encode(text)
             if _is_readable(tokens, text, len(self._prefix)):
                 by_length[len(tokens)].append((row, tokens.ids))
@@ -111,7 +120,8 @@ class TransformerEncoder:
             "token_type_ids": np.zeros_like(ids),
         }
         (output,) = self._session.run(self._outputs, {name: feeds[name] for name in self._inputs})
-        return unit(self._pool(output))
+        vectors: Floats = unit(self._pool(output))
+        return vectors
 
     def _use(self, graph: Path | bytes) -> None:
         options = onnxruntime.SessionOptions()
@@ -152,15 +162,6 @@ def _is_readable(tokens: Encoding, text: str, start: int) -> bool:
         if end > start and _LETTER.search(text, begin, end)
     ]
     return sum(known) > MIN_KNOWN_SHARE * len(known)
-
-
-def _content_hash(files: list[Path], settings: str) -> str:
-    digest = hashlib.sha256(settings.encode())
-    for path in files:
-        with path.open("rb") as file:
-            while block := file.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()[:32]
 
 
 def _cores() -> int:

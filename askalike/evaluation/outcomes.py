@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from sklearn.base import clone
@@ -20,6 +21,7 @@ from askalike.progress import progress
 logger = logging.getLogger(__name__)
 
 FOLDS = 5
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -93,10 +95,10 @@ def folds(examples: Sequence[Example]) -> Iterator[tuple[list[Example], list[Exa
             yield kept, [e for key, group in copies.items() if key in held_keys for e in group]
 
 
-def require_outcomes(outcomes: list[Outcome]) -> list[Outcome]:
-    if not outcomes:
+def require_held_out(found: list[Item]) -> list[Item]:
+    if not found:
         raise AskalikeError(
             "Each label has a single example, so none can be held out. Add paraphrases, or give "
             'messages to test with: --test FILE, with the header "text,id".'
         )
-    return outcomes
+    return found

@@ -59,8 +59,11 @@ class Calibration:
 
     @staticmethod
     @cache
-    def prior() -> "Calibration":
-        return Calibration.from_dict(json.loads((files(__package__) / "prior.json").read_text()))
+    def prior(family: str = "transformer", measure: str = "cosine") -> "Calibration":
+        priors = json.loads((files(__package__) / "prior.json").read_text())
+        return Calibration.from_dict(
+            priors.get(f"{family} {measure}", priors["transformer cosine"])
+        )
 
     @classmethod
     def from_dict(cls, weights: dict[str, list[float]]) -> "Calibration":

@@ -12,10 +12,11 @@ from askalike.matching.match import Decision, Match, Neighbor, Ranked
 from askalike.matching.reversal import TWIN_SIMILARITY, contradicted_side, is_reversed
 from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Evidence, gather_evidence
 from askalike.matching.snapshot import Snapshot
+from askalike.matching.space import LearnedSpace
 from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.matching.threads import single_threaded
 from askalike.matching.topics import Part, with_topics
-from askalike.vectors import Floats, Ints, Mask
+from askalike.vectors import Floats, Ints, Mask, Vectors, squares
 
 RANKING_LENGTH, NEIGHBORS_SHOWN, MAX_SUGGESTIONS = 10, 5, 3
 WORTH_ASKING = 0.25
@@ -47,7 +48,7 @@ REASONS = {
 def decide(
     snapshot: Snapshot,
     texts: Sequence[str],
-    vectors: Floats | None,
+    vectors: Vectors | None,
     threshold: float,
     exclude: Collection[Any] = (),
     length: int = RANKING_LENGTH,
@@ -59,31 +60,33 @@ def decide(
 
     index = snapshot.index
 
-    def match(texts: Sequence[str], vectors: Floats, points: Floats) -> list[Match]:
+    def match(texts: Sequence[str], vectors: Vectors, points: Vectors) -> list[Match]:
         found = gather_evidence(index, _clipped(texts), points, snapshot.voting, allowed)
-        return list(map(judge, texts, vectors, points, found))
+        rows = (points[at : at + 1] for at in range(len(texts)))
+        return list(map(judge, texts, squares(vectors) > 0, rows, found))
 
     def locate(texts: list[str]) -> list[Part]:
         vectors = snapshot.encoder.encode(texts)
         points = index.space.points(texts, vectors)
-        nearest = index.nearest_similarities(points, allowed)
+        nearest = index.nearest_similarities(texts, points, allowed)
 
         def match_one(at: int) -> Match:
             return match([texts[at]], vectors[[at]], points[[at]])[0]
 
-        return [Part(points[at], nearest[at], partial(match_one, at)) for at in range(len(texts))]
+        return [
+            Part(points[at : at + 1], index.space, nearest[at], partial(match_one, at))
+            for at in range(len(texts))
+        ]
 
-    def judge(text: str, vector: Floats, point: Floats, evidence: Evidence) -> Match:
+    def judge(text: str, has_vector: bool, point: Vectors, evidence: Evidence) -> Match:
         too_long = len(text) > MAX_MESSAGE_LENGTH
         if not too_long and (exact := _exact_labels(snapshot, text, allowed)):
             return _stored(snapshot, text, evidence, exact)
         if (opposite := _opposite_label(snapshot, text, evidence)) is not None:
             rest = allowed & (snapshot.index.labels != opposite)
-            (evidence,) = gather_evidence(
-                snapshot.index, [text], point[None], snapshot.voting, rest
-            )
+            (evidence,) = gather_evidence(snapshot.index, [text], point, snapshot.voting, rest)
         weighed = _weighed(snapshot, text, evidence, math.inf if too_long else threshold, length)
-        if too_long or not vector.any():
+        if too_long or not has_vector or not evidence.is_readable:
             return replace(_declined(weighed, "too_long" if too_long else "empty"), neighbors=())
         if exclude and _meant_a_hidden_label(snapshot, text, point, allowed):
             return _declined(weighed, "switched_off")
@@ -144,29 +147,33 @@ def _opposite_label(snapshot: Snapshot, text: str, evidence: Evidence) -> int | 
     pair, index = evidence.labels[:2], snapshot.index
     if len(pair) < 2 or OUT_OF_SCOPE_CODE in pair or np.ptp(evidence.scores[:2]) > CLOSE_CALL:
         return None
-    first, second = index.prototypes.take(index.prototype_rows[pair])
-    if first @ second < TWIN_SIMILARITY:
+    prototypes = index.prototypes.take(index.prototype_rows[pair])
+    if index.space.similarities(prototypes[:1], prototypes[1:])[0, 0] < TWIN_SIMILARITY:
         return None
     sides = (_examples_of(snapshot, evidence, label) for label in pair)
     side = contradicted_side(text[:MAX_MESSAGE_LENGTH], *sides)
     return None if side is None else int(pair[side])
 
 
-def _is_off_topic(snapshot: Snapshot, point: Floats, match: Match) -> bool:
+def _is_off_topic(snapshot: Snapshot, point: Vectors, match: Match) -> bool:
     """Is it far from the bot's examples, and nearer to the built-in chat and gibberish?"""
-    nearest = match.neighbors[0].similarity
-    if match.decision == "clarify" and nearest < UNRELATED:
+    space, nearest = snapshot.index.space, match.neighbors[0].similarity
+    if nearest >= FAR:
+        return False
+    if match.decision == "clarify" and nearest < UNRELATED and isinstance(space, LearnedSpace):
         return True
-    return nearest < FAR and bool((snapshot.off_topic @ point).max(initial=0) > nearest)
+    return (
+        space.has_kernel and space.similarities(snapshot.off_topic, point).max(initial=0) > nearest
+    )
 
 
-def _meant_a_hidden_label(snapshot: Snapshot, text: str, point: Floats, allowed: Mask) -> bool:
+def _meant_a_hidden_label(snapshot: Snapshot, text: str, point: Vectors, allowed: Mask) -> bool:
     """Would a switched-off label have won clearly, with no twin to stand in for it?
 
     Twins share an example: they are one question, answered differently for different customers.
     """
     index = snapshot.index
-    (evidence,) = gather_evidence(index, [text], point[None], snapshot.voting, index.alive)
+    (evidence,) = gather_evidence(index, [text], point, snapshot.voting, index.alive)
     hidden = evidence.rows[~allowed[evidence.rows]]
     twinned = [row for row in hidden if allowed[snapshot.rows_like(index.texts[row])].any()]
     lone = np.setdiff1d(index.labels[hidden], index.labels[twinned])
@@ -211,7 +218,9 @@ def _neighbors(snapshot: Snapshot, evidence: Evidence, best: int) -> tuple[Neigh
     visible = np.flatnonzero(~index.is_name[rows] | (index.counts[codes] == 1))
     shown = visible[:NEIGHBORS_SHOWN].tolist()
     if best not in codes[shown]:
-        shown[NEIGHBORS_SHOWN - 1 :] = visible[codes[visible] == best][:1]
+        own = [*visible[codes[visible] == best], *np.flatnonzero(codes == best)]
+        shown[NEIGHBORS_SHOWN - 1 :] = own[:1]
+        shown.sort()
     return tuple(
         Neighbor(
             index.texts[rows[at]],

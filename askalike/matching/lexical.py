@@ -39,7 +39,8 @@ def lexical_vectors(texts: Sequence[str], idf: Floats) -> Floats:
                 weights *= ((hashes >> 31) * 2 - 1) / np.sqrt(weights @ weights)
                 columns = (hashes >> BUCKET_BITS) % DIMENSIONS
                 vectors[row] += np.bincount(columns, weights, DIMENSIONS)
-    return unit(vectors)
+    scaled: Floats = unit(vectors)
+    return scaled
 
 
 def _hashes(text: str) -> tuple[Ints, Ints]:

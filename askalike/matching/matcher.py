@@ -17,14 +17,16 @@ from askalike.matching.archive import describe_encoder, require_encoder
 from askalike.matching.decisions import RANKING_LENGTH, decide
 from askalike.matching.inputs import as_examples, as_texts, number_between
 from askalike.matching.match import Match
+from askalike.matching.measures import require_measure
 from askalike.matching.scoring import NEIGHBORHOOD, WEIGHTINGS, Voting
 from askalike.matching.shared_transform import LEARNERS, Learner, Transform
 from askalike.matching.snapshot import Conflict, ConflictWarning, Snapshot
+from askalike.matching.space import LearnedSpace
 from askalike.matching.storage import load_snapshot, save_snapshot
 from askalike.matching.text import MAX_MESSAGE_LENGTH, OUT_OF_SCOPE, label_names
 from askalike.matching.training import Recipe, train
 from askalike.progress import blocks
-from askalike.vectors import Floats
+from askalike.vectors import Floats, Vectors, is_sparse, products, unit
 
 MESSAGES_AT_ONCE = 1024
 _EDITING = threading.Lock()  # readers take no lock: they hold on to one snapshot
@@ -34,7 +36,8 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Classifies a message by the stored examples nearest to it.
 
     Args:
-        encoder: A hub name or a folder.
+        encoder: A hub name, a folder, a file of word vectors, or a method such as "tfidf".
+        measure: "cosine", "euclidean", "jaccard" or "wmd".
         wrong_answer_cost: How many right answers you would give up to avoid a wrong one.
         transform: "lifted", "whitening", "none", a `Transform`, or the path of a saved one.
         k: How many neighbours vote. By default up to 96 for "ridge" and 5 for the others.
@@ -47,6 +50,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         encoder: str | os.PathLike[str] | Encoder = DEFAULT_ENCODER,
         *,
+        measure: str = "cosine",
         wrong_answer_cost: float = 1.0,
         transform: str | os.PathLike[str] | Transform = "lifted",
         k: int | None = None,
@@ -55,6 +59,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         use_label_names: bool = True,
     ) -> None:
         self.encoder = encoder
+        self.measure = measure
         self.wrong_answer_cost = wrong_answer_cost
         self.transform = transform
         self.k = k
@@ -67,7 +72,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X: Iterable[str],
         y: Iterable[Any],
         descriptions: Mapping[Any, str | None] | None = None,
-        vectors: Floats | None = None,
+        vectors: Vectors | None = None,
     ) -> "Matcher":
         """Learn texts `X` with labels `y`.
 
@@ -75,6 +80,8 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         `vectors`, (n, d), are the encoder's vectors for `X`, if you have them.
         """
         pairs, recipe = as_examples(X, y), self._recipe()
+        if vectors is not None and is_sparse(recipe.encoder.encode([])):
+            vectors = None  # their columns depend on the examples
         if vectors is not None:
             vectors = np.asarray(vectors, np.float32)
             if vectors.shape != (len(pairs), recipe.encoder.encode([]).shape[1]):
@@ -92,7 +99,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         texts: Iterable[str],
         exclude: Collection[Any] = (),
-        vectors: Floats | None = None,
+        vectors: Vectors | None = None,
         topics: bool = True,
     ) -> list[Match]:
         """Decide on each message, just as `match` would.
@@ -120,11 +127,13 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return how alike two texts are, up to 1. Before `fit`, this is the encoder's cosine."""
         texts = [text[:MAX_MESSAGE_LENGTH] for text in as_texts([first, second])]
         if hasattr(self, "snapshot_"):
-            snapshot = self.snapshot_
-            points = snapshot.index.space.points(texts, snapshot.encoder.encode(texts))
+            space = self.snapshot_.index.space
+            points = space.points(texts, self.snapshot_.encoder.encode(texts))
+            found = space.to_message(texts[0], points[:1], texts[1:], points[1:])
         else:
-            points = load_encoder(self.encoder).encode(texts)
-        return min(float(points[0] @ points[1]), 1.0)
+            points = unit(load_encoder(self.encoder).encode(texts))
+            found = products(points[:1], points[1:])[0]
+        return min(float(found[0]), 1.0)
 
     def add(
         self,
@@ -182,9 +191,13 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> "Matcher":
         """Open a saved matcher. Give `encoder` if its folder has moved."""
         snapshot, settings = load_snapshot(path, encoder)
-        settings["transform"] = settings["transform"] or Transform(
-            snapshot.index.space.transform, describe_encoder(snapshot.encoder)
-        )
+        if not settings["transform"]:
+            space, trained_with = snapshot.index.space, describe_encoder(snapshot.encoder)
+            settings["transform"] = (
+                Transform(space.transform, trained_with)
+                if isinstance(space, LearnedSpace)
+                else "none"
+            )
         matcher = cls(snapshot.encoder.spec, **settings)
         matcher.snapshot_ = snapshot
         return matcher
@@ -216,7 +229,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         texts: Sequence[str],
         exclude: Collection[Any],
-        vectors: Floats | None,
+        vectors: Vectors | None,
         length: int,
         topics: bool,
     ) -> Iterator[Match]:
@@ -252,14 +265,17 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         _ = self.threshold
         if self.weighting not in WEIGHTINGS:
             raise AskalikeError(unknown_name("weighting", self.weighting, WEIGHTINGS))
-        usual = NEIGHBORHOOD if self.weighting == "ridge" else 5
+        weighting, usual = self.weighting, NEIGHBORHOOD if self.weighting == "ridge" else 5
+        if self.measure == "wmd" and weighting == "ridge":  # it would need every pair's distance
+            weighting, usual = "distance", 1
         k = usual if self.k is None else int(number_between("k", self.k, 1, 1000))
         weight = self.lexical_weight
         if weight is not None:
             weight = number_between("lexical_weight", weight, 0, 0.9)
         encoder = load_encoder(self.encoder)
-        voting = Voting(k, "distance" if k == 1 else self.weighting)
-        return Recipe(encoder, self._learner(encoder), voting, weight)
+        require_measure(self.measure, encoder)
+        voting = Voting(k, "distance" if k == 1 else weighting)
+        return Recipe(encoder, self._learner(encoder), voting, weight, self.measure)
 
     def _learner(self, encoder: Encoder) -> Learner:
         given = self.transform

@@ -12,12 +12,14 @@ from scipy.linalg.lapack import sposv
 
 from askalike.matching.index import Index
 from askalike.matching.text import words
-from askalike.vectors import Floats, Ints, Mask, largest
+from askalike.vectors import Floats, Ints, Mask, Vectors, is_sparse, largest, products
 
 WEIGHTINGS = ("ridge", "distance", "uniform")
 NEIGHBORHOOD = 96
 FEW_EXAMPLES = 20
 """With fewer examples a label than this, half the neighbourhood does as well, four times faster."""
+COSTLY_NEIGHBORHOOD = 8
+"""For a measure that solves a problem for each pair."""
 KERNEL_SHARPNESS = 1.5
 RIDGE = 0.05
 PROTOTYPE_WEIGHT = 0.7
@@ -45,39 +47,45 @@ class Evidence:
     """`SIGNALS` for the best in-scope label: how well the message fits it."""
     support: int
     """That label's number of examples."""
+    is_readable: bool
+    """Whether the message has a word that the encoder knows."""
 
 
 def gather_evidence(
-    index: Index, texts: Sequence[str], points: Floats, voting: Voting, allowed: Mask
+    index: Index, texts: Sequence[str], points: Vectors, voting: Voting, allowed: Mask
 ) -> Iterator[Evidence]:
     """Weigh each message against the allowed rows. At least one must be in scope."""
     label_count = np.count_nonzero(index.counts[OUT_OF_SCOPE_CODE + 1 :])
     few = index.counts.sum() < FEW_EXAMPLES * label_count
     size = NEIGHBORHOOD // 2 if few and voting.k == NEIGHBORHOOD else max(voting.k, NEIGHBORHOOD)
-    found = index.candidates(points, size, allowed)
-    for text, point, rows in zip(texts, points, found, strict=True):
+    size = size if index.space.has_kernel else max(voting.k, COSTLY_NEIGHBORHOOD)
+    for at, rows in enumerate(index.candidates(texts, points, size, allowed)):
+        text, point = texts[at], points[at : at + 1]
         if not index.labels[rows].any():  # deep among out-of-scope examples: reach past them
-            (more,) = index.candidates(point[None], 1, allowed & (index.labels > 0))
+            (more,) = index.candidates([text], point, 1, allowed & (index.labels > 0))
             rows = np.concatenate([rows[: size - len(more)], more])
         yield _evidence(index, text, point, rows, voting, label_count)
 
 
 def _evidence(
-    index: Index, text: str, point: Floats, rows: Ints, voting: Voting, label_count: int
+    index: Index, text: str, point: Vectors, rows: Ints, voting: Voting, label_count: int
 ) -> Evidence:
-    around = index.points.take(rows)
-    similarities = around @ point
+    space, around = index.space, index.points.take(rows)
+    similarities = index.similarities(text, point, rows, around)
     order = largest(similarities, len(rows))
     rows, around, similarities = rows[order], around[order], similarities[order]
     labels, firsts, members = np.unique(index.labels[rows], return_index=True, return_inverse=True)
     nearest = similarities[firsts]
     prototypes = index.prototypes.take(index.prototype_rows[labels])
-    typicality = prototypes @ point
+    typicality = space.similarities(prototypes, point)[:, 0]
     # Out-of-scope examples have nothing in common, so their mean says nothing.
     typicality = np.where(labels == OUT_OF_SCOPE_CODE, nearest, typicality)
 
     voters = voting.k if voting.weighting == "ridge" else NEIGHBORHOOD
-    weights = _ridge_weights(around[:voters], similarities[:voters])
+    weights = similarities[:voters] / len(rows)
+    if space.has_kernel:
+        between = around[:voters]
+        weights = _ridge_weights(space.similarities(between, between), similarities[:voters])
     votes = np.bincount(members[:voters], weights, len(labels))
     if voting.weighting == "ridge":
         scores = votes + PROTOTYPE_WEIGHT * typicality
@@ -87,25 +95,28 @@ def _evidence(
     ranked = largest(scores, len(scores))
     best = ranked[labels[ranked] != OUT_OF_SCOPE_CODE][0]
     own = around[members == best]
-    spelling = slice(index.space.meaning.stop, None)
     others = nearest[labels != labels[best]]
     signals = [
         nearest[best],
         typicality[best],
-        (own @ prototypes[best]).mean(),
+        space.similarities(own, prototypes[best : best + 1]).mean(),
         votes[best],
-        (own[:, spelling] @ point[spelling]).max() / max(index.space.lexical_weight, 1e-6),
+        space.likeness_in_spelling(own, point),
         others.max(initial=0),
         np.log(min(1 + len(words(text)), 40)),
         np.log(min(label_count, 150)),
     ]
     support = int(index.counts[labels[best]])
-    return Evidence(rows, similarities, labels[ranked], scores[ranked], np.array(signals), support)
+    # A sparse encoder has a column for any word, so only the examples can tell which are known.
+    readable = not is_sparse(point) or bool(products(around, point).any())
+    return Evidence(
+        rows, similarities, labels[ranked], scores[ranked], np.array(signals), support, readable
+    )
 
 
-def _ridge_weights(around: Floats, similarities: Floats) -> Floats:
+def _ridge_weights(between: Floats, similarities: Floats) -> Floats:
     """Kernel ridge regression on the neighbourhood: near-copies share one vote between them."""
-    kernel = np.exp(KERNEL_SHARPNESS * (around @ around.T - 1))
+    kernel = np.exp(KERNEL_SHARPNESS * (between - 1))
     np.fill_diagonal(kernel, 1 + RIDGE)
     weights: Floats = sposv(kernel, np.exp(KERNEL_SHARPNESS * (similarities - 1)))[1]
     return weights

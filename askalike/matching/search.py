@@ -1,12 +1,12 @@
 """Finding the rows nearest to a query: exactly, or through faiss where that is too slow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from askalike.vectors import Floats, Ints, Mask, largest
+from askalike.vectors import Floats, Ints, Mask, Vectors, largest
 
 MAX_EXACT_ROWS = 20_000
 CELLS, CELLS_PROBED = 512, 160
@@ -14,15 +14,26 @@ SPARE = 24
 PRODUCTS_AT_ONCE = 4_000_000
 
 
-class Search:
+class Search(Protocol):
+    def nearest(
+        self, texts: Sequence[str], queries: Vectors, count: int, allowed: Mask
+    ) -> Iterator[Ints]:
+        """Yield, for each text and its point, up to `count` of the allowed rows."""
+
+
+class DenseSearch:
+    """By the dot product, over as many of a query's columns as the rows have."""
+
     def __init__(self, rows: Floats, approximate: bool = False) -> None:
         self._rows = rows
         self._approximate = approximate and len(rows) > MAX_EXACT_ROWS
         if self._approximate:
             _ = self._cells  # now, not during the first customer's message
 
-    def nearest(self, queries: Floats, count: int, allowed: Mask) -> Iterator[Ints]:
-        """Yield, for each query, up to `count` of the allowed rows."""
+    def nearest(
+        self, texts: Sequence[str], queries: Floats, count: int, allowed: Mask
+    ) -> Iterator[Ints]:
+        queries = queries[:, : self._rows.shape[1]]
         if self._approximate and np.count_nonzero(allowed) > MAX_EXACT_ROWS // 4:
             yield from self._nearest_by_cell(queries, count, allowed)
             return

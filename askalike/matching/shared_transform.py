@@ -11,11 +11,11 @@ from askalike.encoders import DEFAULT_ENCODER, Encoder, encode_examples, load_en
 from askalike.errors import AskalikeError, unknown_name
 from askalike.matching.archive import describe_encoder, read_archive, write_archive
 from askalike.matching.lifted import lifted
-from askalike.matching.space import centered, common_direction
+from askalike.matching.space import centered, common_direction, off_topic_texts
 from askalike.matching.text import OUT_OF_SCOPE
 from askalike.matching.threads import single_threaded
 from askalike.matching.transforms import whitening
-from askalike.vectors import Floats, Ints
+from askalike.vectors import Floats, Ints, is_sparse
 
 Learner = Callable[[Floats, Ints], Floats]
 LEARNERS: dict[str, Learner] = {
@@ -50,8 +50,11 @@ class Transform:
                     labels.append(codes.setdefault((number, label), len(codes)))
         if not texts:
             raise AskalikeError("A transform needs examples. Give at least one domain with some.")
-        loaded = load_encoder(encoder)
-        vectors = centered(encode_examples(loaded, texts), common_direction(loaded))
+        loaded = load_encoder(encoder).fitted(texts)
+        off_topic = encode_examples(loaded, off_topic_texts())
+        if is_sparse(off_topic):
+            raise AskalikeError(f'"{loaded.spec}" is sparse, and takes no transform. Use another.')
+        vectors = centered(encode_examples(loaded, texts), common_direction(off_topic))
         return cls(LEARNERS[method](vectors, np.array(labels)), describe_encoder(loaded))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -13,7 +13,7 @@ from askalike.matching.index import Examples, Index
 from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Voting
 from askalike.matching.space import off_topic_texts
 from askalike.matching.text import same_text_key
-from askalike.vectors import Floats, Mask
+from askalike.vectors import Mask, Vectors
 
 COVERED = 0.45
 
@@ -49,7 +49,7 @@ class Snapshot:
     described: frozenset[int]
     """Labels that were given a description, and so live on without examples."""
     rows_by_text: Mapping[str, tuple[int, ...]]
-    off_topic: Floats
+    off_topic: Vectors
     """The points of the built-in off-topic messages."""
 
     @classmethod
@@ -66,7 +66,7 @@ class Snapshot:
         by_text = _with_rows({}, index, 0)
         texts = off_topic_texts()
         off_topic = index.space.points(texts, encode_examples(encoder, texts))
-        off_topic = _uncovered(off_topic, index)
+        off_topic = _uncovered(texts, off_topic, index)
         return cls(
             encoder,
             index,
@@ -123,6 +123,7 @@ class Snapshot:
         new = coded_examples(pairs, names, codes, self.encoder.encode(texts))
         index = self.index.with_examples(new)
         taught = index.points.recent[-len(texts) :][new.labels != OUT_OF_SCOPE_CODE]
+        covered = index.space.similarities(self.off_topic, taught).max(axis=1, initial=0) >= COVERED
         renamed = np.isin(self.index.labels, new.labels[new.is_name]) & self.index.is_name
         if renamed.any():
             index = index.without_rows(np.flatnonzero(renamed).tolist())
@@ -132,7 +133,7 @@ class Snapshot:
             codes=codes,
             labels=list(codes),
             described=self.described | {codes[label] for label in described},
-            off_topic=self.off_topic[(self.off_topic @ taught.T).max(axis=1, initial=0) < COVERED],
+            off_topic=self.off_topic[~covered],
             rows_by_text=_with_rows(self.rows_by_text, index, len(self.index.texts)),
         )._tidied()
 
@@ -166,7 +167,7 @@ def coded_examples(
     pairs: Sequence[tuple[str, Any]],
     names: Mapping[Any, str],
     codes: dict[Any, int],
-    vectors: Floats,
+    vectors: Vectors,
 ) -> Examples:
     """Lay out examples, then names, giving new labels the next codes in `codes`."""
     rows = [*pairs, *((name, label) for label, name in names.items())]
@@ -184,9 +185,8 @@ def _with_rows(
     return by_text
 
 
-def _uncovered(off_topic: Floats, index: Index) -> Floats:
+def _uncovered(texts: Sequence[str], off_topic: Vectors, index: Index) -> Vectors:
     """To a cooking bot, recipes are not off topic."""
     in_scope = index.alive & (index.labels != OUT_OF_SCOPE_CODE)
-    nearest = index.nearest_similarities(off_topic, in_scope)
-    far: Floats = off_topic[np.array(nearest) < COVERED]
-    return far
+    nearest = index.nearest_similarities(texts, off_topic, in_scope)
+    return off_topic[np.array(nearest) < COVERED]

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from askalike.matching.match import Match
-from askalike.vectors import Floats
+from askalike.matching.space import Space
+from askalike.vectors import Vectors
 
 
 @dataclass(frozen=True)
 class Part:
     """A text that has been embedded. Most cuts fail on that alone, so it is matched on demand."""
 
-    point: Floats
+    point: Vectors
+    space: Space
     nearest: float
     match: Callable[[], Match]
 
@@ -65,7 +67,7 @@ def _gain(whole: Match, first: Part, second: Part) -> tuple[float, list[Match]]:
     The weights are a logistic regression on single and joined validation messages.
     """
     far, near = sorted([first.nearest, second.nearest])
-    likeness = float(first.point @ second.point)
+    likeness = float(first.space.similarities(first.point, second.point)[0, 0])
     at_best = 3.2 - 4.4 * likeness + 5.6 * far + 10.3 * near - 17.4 * _nearest(whole)
     if at_best <= 0:
         return 0, []

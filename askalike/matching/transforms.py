@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from askalike.vectors import Floats, Ints, group_sums
+from askalike.vectors import Floats, Ints, group_means
 
 SHRINKAGE = 6.0
 
 
 def whitening(vectors: Floats, labels: Ints) -> Floats:
     """Return the (d, d) map that damps the directions in which paraphrases differ."""
-    counts = np.maximum(np.bincount(labels), 1).astype(np.float32)
-    means = group_sums(vectors, labels, len(counts)) / counts[:, None]
-    residuals = vectors - means[labels]
+    residuals = vectors - group_means(vectors, labels, labels.max() + 1)[labels]
     variances, directions = np.linalg.eigh(residuals.T @ residuals)
     if variances.sum() < 1e-6:  # one example a label
         return np.eye(vectors.shape[1], dtype=np.float32)

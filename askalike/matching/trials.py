@@ -10,7 +10,7 @@ from askalike.matching.calibration import Kind, Trial, odds
 from askalike.matching.index import Examples, Index
 from askalike.matching.scoring import OUT_OF_SCOPE_CODE, Voting, gather_evidence
 from askalike.matching.space import Space
-from askalike.vectors import Floats, Ints, Mask
+from askalike.vectors import Ints, Mask, Vectors, squares
 
 FOLDS = 5
 MAX_HELD_OUT = 1000
@@ -22,7 +22,7 @@ def cross_validate(
     unseen: Mask,
     fit_space: Callable[[Examples], Space],
     voting: Voting,
-    off_topic: tuple[Sequence[str], Floats],
+    off_topic: tuple[Sequence[str], Vectors],
 ) -> list[Trial]:
     """Hold out examples to imitate new phrasings, and whole labels to imitate near misses.
 
@@ -57,7 +57,7 @@ def cross_validate(
 def try_messages(
     index: Index,
     texts: Sequence[str],
-    vectors: Floats,
+    vectors: Vectors,
     voting: Voting,
     kind: Kind,
     labels: Ints | None = None,
@@ -79,7 +79,7 @@ def _folds(examples: Examples, unseen: Mask) -> Ints:
     """Deal each label's examples over the folds. Rows that must stay get -1."""
     real = ~examples.is_name & (examples.labels != OUT_OF_SCOPE_CODE)
     has_twin = np.bincount(examples.labels, real)[examples.labels] > 1
-    rows = np.flatnonzero(real & has_twin & unseen & examples.vectors.any(axis=1))
+    rows = np.flatnonzero(real & has_twin & unseen & (squares(examples.vectors) > 0))
     rows = np.random.default_rng(0).permutation(rows)
     rows = rows[np.argsort(examples.labels[rows], kind="stable")]
     folds = np.full(len(real), -1)

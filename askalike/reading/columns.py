@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 SYNONYMS = {
     "question": "question questions q frage fragen pregunta domanda vraag faq_question",
     "answer": "answer answers a antwort antworten respuesta réponse reponse risposta antwoord "
     "faq_answer response reply agent_reply agent_response",
     "id": "id qnaid qna_id faq_id entry_id",
-    "text": "text utterance utterances example examples message customer_message query sentence "
-    "phrase body tweet nachricht",
+    "text": "text texts messages utterance utterances example examples message customer_message "
+    "query sentence phrase body tweet nachricht content",
     "intent": "intent intents intent_name label category class",
     "follow_ups": "follow_ups follow_up followups followup",
     "date": "date created_at created timestamp time sent_at datum",
 }
 
 
+@lru_cache(maxsize=1024)
 def column_key(header: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", header.casefold()))
 

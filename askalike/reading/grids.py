@@ -6,34 +6,49 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from askalike.errors import AskalikeError
 from askalike.reading.columns import column_key, find_roles
-from askalike.reading.text import MAX_FILE_BYTES, read_bytes, read_text, require_size, too_deep
+from askalike.reading.text import (
+    MAX_FILE_BYTES,
+    open_bytes,
+    read_lines,
+    read_text,
+    require_size,
+    too_deep,
+)
 
 Grid = Iterator[tuple[str, list[str]]]
 """Rows, each with its place in the file: ("row 3", cells)."""
+Reader = Callable[[Path], Iterator[Grid]]
 
-HEADER_SEARCH_ROWS = 30
-SEPARATORS = ",;\t|"
+HEADER_SEARCH_ROWS, MAX_COLUMNS = 30, 1000
+SEPARATORS, NO_SEPARATOR = ",;\t|", "\x1f"
 
 
 def csv_grids(path: Path) -> Iterator[Grid]:
-    text = read_text(path)
+    lines = read_lines(path)
+    top = list(islice(lines, 1000))
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
 
     def roles_found(separator: str) -> int:
-        top = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
-        return max((len(find_roles(row)) for row in islice(top, HEADER_SEARCH_ROWS)), default=0)
+        rows = filter(any, csv.reader(top, delimiter=separator, skipinitialspace=True))
+        return max((len(find_roles(row)) for row in islice(rows, HEADER_SEARCH_ROWS)), default=0)
 
-    yield _csv_rows(path, text, max(SEPARATORS, key=roles_found))
+    separator = max(SEPARATORS, key=roles_found)
+    # A lone column has no separator, so its commas need no quotes.
+    is_lone = roles_found(separator) == 1 and any(
+        find_roles([line]) and separator not in line for line in top[:HEADER_SEARCH_ROWS]
+    )
+    yield _csv_rows(path, chain(top, lines), NO_SEPARATOR if is_lone else separator)
 
 
-def _csv_rows(path: Path, text: str, separator: str) -> Grid:
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+def _csv_rows(path: Path, lines: Iterable[str], separator: str) -> Grid:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, cells in enumerate(rows, 1):
@@ -48,7 +63,8 @@ def _csv_rows(path: Path, text: str, separator: str) -> Grid:
 def excel_grids(path: Path) -> Iterator[Grid]:
     import openpyxl
 
-    content = io.BytesIO(read_bytes(path))
+    with open_bytes(path) as file:
+        content = io.BytesIO(file.read())
     try:
         require_size(path, sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
         book = openpyxl.load_workbook(content, read_only=True, data_only=True)
@@ -73,17 +89,31 @@ def json_grids(path: Path) -> Iterator[Grid]:
     found = _parse_json(path, read_text(path), 0)
     if isinstance(found, dict):  # {"faqs": [...]}, or Rasa's {"rasa_nlu_data": {...}}
         found = found.get("rasa_nlu_data", found)
-        values = found.values() if isinstance(found, dict) else ()
-        lists = [value for value in values if isinstance(value, list) and value]
-        for items in lists:
-            yield _records(((f"item {n}", item) for n, item in enumerate(items, 1)))
-    elif isinstance(found, list):
-        yield _records(((f"item {n}", item) for n, item in enumerate(found, 1)))
+        values = list(found.values()) if isinstance(found, dict) else []
+    else:
+        values = [found]
+    for items in values:
+        if isinstance(items, list) and items:
+            yield _records(partial(_numbered, items))
+
+
+def _numbered(items: list[Any]) -> Iterator[tuple[str, Any]]:
+    return ((f"item {number}", item) for number, item in enumerate(items, 1))
 
 
 def json_lines_grids(path: Path) -> Iterator[Grid]:
-    lines = [(n, line) for n, line in enumerate(read_text(path).split("\n")) if line.strip()]
-    yield _records(((f"line {n + 1}", _parse_json(path, line, n)) for n, line in lines))
+    def items() -> Iterator[tuple[str, Any]]:
+        for number, line in enumerate(read_lines(path)):
+            if line.strip():
+                yield f"line {number + 1}", _parse_json(path, line.rstrip(), number)
+
+    yield _records(items)
+
+
+def text_grids(path: Path) -> Iterator[Grid]:
+    """One message a line."""
+    lines = ((f"line {number}", [line]) for number, line in enumerate(read_lines(path), 1))
+    yield chain([("line 1", ["text"])], lines)
 
 
 def _parse_json(path: Path, text: str, lines_before: int) -> Any:
@@ -96,19 +126,21 @@ def _parse_json(path: Path, text: str, lines_before: int) -> Any:
         raise too_deep(path) from error
 
 
-def _records(items: Iterable[tuple[str, Any]]) -> Grid:
-    """A list of questions in one record becomes several rows."""
-    records = [
-        (place, {column_key(key): value for key, value in item.items()})
-        if isinstance(item, dict)
-        else (place, {"text": item})
-        for place, item in items
-    ]
-    keys = list(dict.fromkeys(key for _, record in records for key in record))[:1000]
+def _records(items: Callable[[], Iterable[tuple[str, Any]]]) -> Grid:
+    """Read twice, first for the keys. A list of questions in one record becomes several rows."""
+
+    def records() -> Iterator[tuple[str, dict[str, Any]]]:
+        for place, item in items():
+            named = item if isinstance(item, dict) else {"text": item}
+            yield place, {column_key(key): value for key, value in named.items()}
+
+    keys = list(dict.fromkeys(key for _, record in records() for key in record))
+    if len(keys) > MAX_COLUMNS:  # notes, surely: keep the keys that have a role
+        keys = [keys[column] for column in find_roles(keys).values()]
     roles = find_roles(keys)
     asked = roles.get("question", roles.get("text"))
     yield "the keys", keys
-    for place, record in records:
+    for place, record in records():
         values = [record.get(key) for key in keys]
         cells = [_json_text(value) for value in values]
         if asked is not None and isinstance(questions := values[asked], list) and questions:
@@ -130,7 +162,7 @@ def markdown_grids(path: Path) -> Iterator[Grid]:
     yield markdown_rows(read_text(path))
 
 
-READERS: dict[str, Callable[[Path], Iterator[Grid]]] = {
+READERS: dict[str, Reader] = {
     ".csv": csv_grids,
     ".tsv": csv_grids,
     ".xlsx": excel_grids,

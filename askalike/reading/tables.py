@@ -1,13 +1,13 @@
 """A table with its header found and its columns named by role."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from askalike.errors import AskalikeError
 from askalike.reading.columns import column_key, find_roles
-from askalike.reading.grids import HEADER_SEARCH_ROWS, READERS, Grid, csv_grids
+from askalike.reading.grids import HEADER_SEARCH_ROWS, READERS, Grid, Reader, csv_grids
 from askalike.reading.text import MAX_ROWS
 
 
@@ -22,7 +22,7 @@ class Table:
     path: Path
     headers: list[str]
     roles: dict[str, int]
-    rows: list[Row]
+    rows: Iterable[Row]
 
     def cell(self, row: Row, *roles: str) -> str:
         """Return the row's value in the first of these roles that the table has."""
@@ -41,8 +41,13 @@ class Table:
 
 
 def read_tables(path: Path) -> list[Table]:
-    """Return the file's tables that have a known column, or else its first."""
-    tables = [_table(path, grid) for grid in READERS.get(path.suffix.lower(), csv_grids)(path)]
+    return [replace(table, rows=list(table.rows)) for table in open_tables(path)]
+
+
+def open_tables(path: Path, reader: Reader | None = None) -> list[Table]:
+    """Return the file's tables that have a known column, or else its first. Their rows stream."""
+    reader = reader or READERS.get(path.suffix.lower(), csv_grids)
+    tables = [_table(path, grid) for grid in reader(path)]
     return [table for table in tables if table.roles] or tables[:1] or [Table(path, [], {}, [])]
 
 
@@ -61,7 +66,12 @@ def _table(path: Path, grid: Grid) -> Table:
         if keys.count(key) > 1:
             raise AskalikeError(f'{path} has two "{key}" columns. Rename or delete one.')
     table = Table(path, headers, roles, [])
-    for row in chain(top[start + 1 :], filled):
+    return replace(table, rows=_body(table, chain(top[start + 1 :], filled)))
+
+
+def _body(table: Table, rows: Iterable[Row]) -> Iterator[Row]:
+    headers = table.headers
+    for row in rows:
         if len(row.cells) > len(headers):
             raise AskalikeError(
                 f'{table.source(row)}: "{row.cells[-1]:.40}" stands under no column. If a cell '
@@ -69,8 +79,7 @@ def _table(path: Path, grid: Grid) -> Table:
             )
         if row.cells != headers:  # a repeated header, from files joined end to end
             row.cells.extend([""] * (len(headers) - len(row.cells)))
-            table.rows.append(row)
-    return table
+            yield row
 
 
 def _filled_rows(path: Path, grid: Grid) -> Iterator[Row]:

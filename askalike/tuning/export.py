@@ -11,15 +11,11 @@ import torch
 from askalike.encoders.folder import SETTINGS_FILE
 from askalike.encoders.transformer import PROBES, TransformerEncoder
 from askalike.errors import AskalikeError
+from askalike.files import require_free
 from askalike.tuning.models import TorchEncoder
 
 MIN_COSINE = 0.999
 CHECKS = (*PROBES, "¿Dónde está mi pedido?", "a much longer message than the others " * 12)
-
-
-def require_free(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise AskalikeError(f"{folder} exists already. Choose a new folder, or delete that one.")
 
 
 def export(encoder: TorchEncoder, folder: Path) -> float:

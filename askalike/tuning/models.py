@@ -9,7 +9,7 @@ import torch
 import transformers
 from sentence_transformers import SentenceTransformer
 
-from askalike.encoders import DEFAULT_ENCODER
+from askalike.encoders import DEFAULT_ENCODER, Encoder
 from askalike.encoders.folder import DEFAULT_MAX_TOKENS, SETTINGS_FILE, query_prefix, read_json
 from askalike.errors import AskalikeError
 from askalike.vectors import Floats
@@ -18,10 +18,10 @@ ORIGINALS = {DEFAULT_ENCODER: "sentence-transformers/all-MiniLM-L6-v2"}
 BATCH = 64
 
 
-class TorchEncoder:
-    """An `Encoder` whose weights can change, so it has no fingerprint and is never cached."""
+class TorchEncoder(Encoder):
+    """An encoder whose weights can change, so it has no fingerprint and is never cached."""
 
-    fingerprint = cache_name = ""
+    fingerprint = ""
 
     def __init__(self, spec: str) -> None:
         # An ONNX folder has no weights to train, but it names the model that it came from.
@@ -40,10 +40,6 @@ class TorchEncoder:
             ) from error
         self.max_tokens = min(self.model.max_seq_length or DEFAULT_MAX_TOKENS, 512)
         self.prefix = query_prefix(self.spec, self.model.prompts, self.model.default_prompt_name)
-
-    def __deepcopy__(self, _: object) -> "TorchEncoder":
-        """scikit-learn's `clone` would copy the weights."""
-        return self
 
     def tokenize(self, texts: Sequence[str]) -> dict[str, Any]:
         return dict(

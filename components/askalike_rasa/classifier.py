@@ -6,7 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
@@ -23,7 +22,7 @@ from askalike.matching.matcher import Matcher
 from askalike.matching.snapshot import ConflictWarning
 from askalike.names import CLARIFY_INTENT, FAQ_INTENT, PARSE_KEY
 from askalike.reading.rasa_yaml import declared_conditions
-from askalike_rasa.featurizer import ENCODER_KEY, SentenceFeaturizer, sentence_vector
+from askalike_rasa.featurizer import ENCODER_KEY, SentenceFeaturizer, sentence_vectors
 from askalike_rasa.parse_data import ParseWriter
 from askalike_rasa.problems import (
     ConfigError,
@@ -98,7 +97,7 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
         with plain_errors(), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConflictWarning)
             matcher = Matcher(messages[0].get(ENCODER_KEY)["spec"], **options)
-            vectors = np.array([sentence_vector(message) for message in messages])
+            vectors = sentence_vectors(messages)
             matcher.fit([message.get(TEXT) for message in messages], labels, vectors=vectors)
             topics = {_label(message): _topic(message) for message in reversed(messages)}
         for conflict in matcher.conflicts_:
@@ -118,7 +117,7 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
         for message in messages:
             text = str(message.get(TEXT) or "")
             message.set(TEXT, text)  # Rasa's last step fails on a message without one
-            reading = interpreter.read(text, sentence_vector(message), situation)
+            reading = interpreter.read(text, sentence_vectors([message]), situation)
             self._writer.write(message, reading, interpreter)
         return messages
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
@@ -16,7 +17,7 @@ from askalike.encoders import DEFAULT_ENCODER, encode_examples, load_encoder
 from askalike.errors import AskalikeError
 from askalike.matching.archive import describe_encoder, require_encoder
 from askalike.matching.text import MAX_MESSAGE_LENGTH
-from askalike.vectors import Floats
+from askalike.vectors import Floats, Vectors, is_sparse
 from askalike_rasa.problems import code_fingerprint, plain_errors, require_known_options
 
 ENCODER_KEY = "askalike_encoder"
@@ -63,7 +64,9 @@ class SentenceFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
     ) -> "SentenceFeaturizer":
         featurizer = cls.create(config, model_storage, resource, execution_context)
         with model_storage.read_from(resource) as folder, plain_errors():
-            require_encoder(read_json_file(folder / STORED), featurizer._encoder, "This model")
+            stored = read_json_file(folder / STORED)
+            require_encoder(stored, featurizer._encoder, "This model")
+        featurizer._encoder = featurizer._encoder.with_state(stored.get("state", {}))
         return featurizer
 
     @classmethod
@@ -77,9 +80,11 @@ class SentenceFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
         return code_fingerprint() + encoder.fingerprint
 
     def train(self, training_data: TrainingData) -> Resource:
-        """Only the encoder's identity is stored: its weights would make every training slow."""
+        """The encoder's weights are not stored: they would make every training slow."""
+        encoder = self._encoder.fitted(_texts(training_data.nlu_examples))
+        stored = {**describe_encoder(encoder), "state": encoder.state}
         with self._storage.write_to(self._resource) as folder:
-            dump_obj_as_json_to_file(folder / STORED, describe_encoder(self._encoder))
+            dump_obj_as_json_to_file(folder / STORED, stored)
         return self._resource
 
     def process_training_data(self, training_data: TrainingData) -> TrainingData:
@@ -91,17 +96,32 @@ class SentenceFeaturizer(DenseFeaturizer, GraphComponent):  # type: ignore[misc]
         self._attach(messages, self._encoder.encode(_texts(messages)))
         return messages
 
-    def _attach(self, messages: list[Message], vectors: Floats) -> None:
-        record = {**describe_encoder(self._encoder), "origin": self._identifier}
-        for message, vector in zip(messages, vectors, strict=True):
-            self.add_features_to_message(None, vector[None], TEXT, message)
+    def _attach(self, messages: list[Message], vectors: Vectors) -> None:
+        # The classifier fits its own state, on label names too, so such vectors are not for it.
+        origin = None if self._encoder.state else self._identifier
+        record = {**describe_encoder(self._encoder), "origin": origin}
+        if is_sparse(vectors):  # other components have no use for terms that no example has
+            vectors = vectors[:, : len(self._encoder.state.get("terms", ()))]
+        for at, message in enumerate(messages):
+            row = vectors[at : at + 1]
+            self.add_features_to_message(
+                None, row.tocoo() if is_sparse(row) else row, TEXT, message
+            )
             message.set(ENCODER_KEY, record)
 
 
-def sentence_vector(message: Message) -> Floats:
-    origin = message.get(ENCODER_KEY)["origin"]
-    vector: Floats = next(f.features[0] for f in message.features if f.origin == origin)
-    return vector
+def sentence_vectors(messages: list[Message]) -> Floats | None:
+    """Return the (n, d) vectors, or None if the classifier must make its own."""
+    if origin := messages[0].get(ENCODER_KEY)["origin"]:
+        return np.array(
+            [
+                f.features[0]
+                for m in messages
+                for f in m.features
+                if f.origin == origin and f.attribute == TEXT
+            ]
+        )
+    return None
 
 
 def _texts(messages: list[Message]) -> list[str]:

@@ -58,7 +58,7 @@ ORDERS = ["Blue rain jacket", "Red rain jacket", "Leather hiking boots", "Two-pe
 )
 def test_a_typed_reply_picks_a_candidate(shop, text, place):
     encoder, offer = shop.snapshot_.encoder, Offer([Choice(title, "/x") for title in ORDERS])
-    choice = pick(shop.match(text), encoder.encode([text])[0], offer, encoder)
+    choice = pick(shop.match(text), encoder.encode([text]), offer, encoder)
     assert (ORDERS.index(choice.title) if choice else None) == place
 
 
@@ -82,7 +82,7 @@ def test_a_follow_up_uses_the_previous_question_only_when_that_helps(shop, previ
 
 def test_in_a_form_a_bare_number_is_a_value(shop):
     encoder, choices = shop.snapshot_.encoder, [Choice(title, "/x") for title in ORDERS]
-    said = shop.match("2"), encoder.encode(["2"])[0]
+    said = shop.match("2"), encoder.encode(["2"])
     assert pick(*said, Offer(choices), encoder) is choices[1]
     assert pick(*said, Offer(choices, in_form=True), encoder) is None
 

@@ -243,7 +243,8 @@ def test_the_approximate_index_agrees_with_exact_search(shop, monkeypatch):
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     allowed = np.arange(len(rows)) % 3 > 0
     exact, rough = (
-        list(search.Search(rows, flag).nearest(rows[::80], 5, allowed)) for flag in (False, True)
+        list(search.DenseSearch(rows, flag).nearest([], rows[::80], 5, allowed))
+        for flag in (False, True)
     )
     assert np.mean([np.isin(a, b).mean() for a, b in zip(exact, rough, strict=True)]) > 0.99
 
