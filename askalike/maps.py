@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from askalike.vectors import Floats, Vectors, products
 
@@ -30,7 +31,8 @@ def tsne_map(similarities: Floats, start: Floats, perplexity: float = 20) -> Flo
         learning_rate=20 if len(start) < 200 else 50,
         random_state=0,
     )
-    with warnings.catch_warnings():
+    # On so few points, threads only wait for one another.
+    with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore")
         found: Floats = layout.fit_transform(np.sqrt((1 - similarities).clip(0)))
     return found

@@ -16,7 +16,9 @@ from askalike.privacy import masked
 from askalike.progress import progress
 from askalike.vectors import Floats, group_means, squares
 
-DIMENSIONS, MIN_COUNT, MIN_WORDS = 100, 2, 10
+DIMENSIONS, MIN_WORDS = 100, 10
+SMALL_ARCHIVE = 50_000
+"""In fewer words than this, even one that occurs once is worth a vector."""
 WORDS_TO_SEE = 3_000_000
 """A small archive is read more often, until training has seen about this many words."""
 BUCKETS_PER_WORD = 60
@@ -38,12 +40,15 @@ def train_word_vectors(
     with tempfile.TemporaryDirectory() as folder:
         corpus = Path(folder) / "words.txt"
         counts = _write_words(texts, corpus, Preprocessor(ascii=False, language=language))
-        common = {word: count for word, count in counts.most_common() if count >= MIN_COUNT}
+        least = 1 if counts.total() < SMALL_ARCHIVE else 2
+        common = {word: count for word, count in counts.most_common() if count >= least}
         if len(common) < MIN_WORDS:
-            raise AskalikeError(f"Only {len(common)} words occur twice. Give more messages.")
+            raise AskalikeError(
+                f"There are only {len(common)} different words. Give more messages."
+            )
         width = start.matrix.shape[1] if start else DIMENSIONS
         # One worker, so that the same archive gives the same vectors.
-        settings = {"vector_size": width, "sg": 1, "min_count": MIN_COUNT, "workers": 1}
+        settings = {"vector_size": width, "sg": 1, "min_count": least, "workers": 1}
         buckets = min(BUCKETS_PER_WORD * len(common), 500_000)
         model = FastText(bucket=buckets, **settings) if subwords else Word2Vec(**settings)
         model.build_vocab_from_freq(common)
@@ -111,9 +116,12 @@ def _table(learned: Any, scale: float, start: WordTable | None) -> WordTable:
         rows |= {word: len(matrix) + row for word, row in start.rows.items() if word not in rows}
         matrix = np.vstack([matrix, start.matrix])
     if hasattr(learned, "vectors_ngrams"):
-        seen = np.unique(np.concatenate(learned.buckets_word))
+        seen, members = np.unique(np.concatenate(learned.buckets_word), return_inverse=True)
         places = np.full(learned.bucket, -1, np.int32)
         places[seen] = np.arange(len(seen))
         grams = (learned.vectors_ngrams[seen] - lean) * scale
+        # In a small archive, n-grams drift from their words. Half way back finds more typos.
+        owners = np.repeat(np.arange(len(learned)), list(map(len, learned.buckets_word)))
+        grams = (grams + group_means(matrix[owners], members, len(seen))) / 2
         subwords = Subwords(places, grams, (learned.min_n, learned.max_n))
     return WordTable(rows, matrix, subwords)

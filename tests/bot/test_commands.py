@@ -151,3 +151,28 @@ def test_a_fallback_comes_first_in_the_ranking(agent):
     parsed = asyncio.run(agent.parse_message("why do cats purr?"))
     assert parsed["intent_ranking"][0] == parsed["intent"]
     assert parsed["intent"]["name"] == "nlu_fallback"
+
+
+@pytest.mark.parametrize(
+    ("encoder", "measure"), [("tfidf,lemmas=true", "cosine"), ("glove.txt,pooling=sif", "wmd")]
+)
+def test_other_methods_train_in_rasa_and_feed_other_components(tmp_path, encoder, measure):
+    from rasa.core.agent import Agent
+
+    known = sorted({word for texts in BANK.values() for text in texts for word in text.split()})
+    rows = (f"{w} {' '.join(str(int(w == other)) for other in known)}\n" for w in known)
+    glove = write(tmp_path / "glove.txt", "".join(rows))
+    config = PIPELINE.replace(
+        "Featurizer\n",
+        f"Featurizer\n  encoder: {encoder.replace(glove.name, str(glove))}\n"
+        "- name: DIETClassifier\n  epochs: 1\n  number_of_transformer_layers: 0\n"
+        "  entity_recognition: false\n",
+    ).replace(
+        "pipeline:\n", "pipeline:\n- name: WhitespaceTokenizer\n- name: CountVectorsFeaturizer\n"
+    )
+    write(tmp_path / "config.yml", f"{config}  measure: {measure}\n")
+    write(tmp_path / "data/nlu.yml", nlu(BANK))
+    succeed("rasa", "train", "nlu", cwd=tmp_path)
+    agent = Agent.load(str(tmp_path / "models"))
+    for text, intent in (("how do I change the pin", "change_pin"), ("zzqx", "nlu_fallback")):
+        assert asyncio.run(agent.parse_message(text))["intent"]["name"] == intent
