@@ -1,13 +1,15 @@
 """What a bot knows: examples of intents, and FAQ entries with their answers."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, count
 
-from askalike.matching.text import same_text_key
+from askalike.matching.text import OUT_OF_SCOPE, same_text_key, words
 
 Fields = Mapping[str, Sequence[str]]
+RESERVED_LABELS = (OUT_OF_SCOPE, "back", "restart", "session_start", "nlu_fallback")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,14 @@ def grouped_by_text(examples: Sequence[Example]) -> dict[str, list[Example]]:
     for example in examples:
         copies[same_text_key(example.text)].append(example)
     return dict(copies)
+
+
+def new_label(text: str, taken: Collection[str]) -> str:
+    """Make a name such as `lost_card`, which no other label and no intent of Rasa's has."""
+    stem = "_".join(word.replace("'", "") for word in words(text)[:6])[:60] or "topic"
+    used = {label.casefold() for label in (*taken, *RESERVED_LABELS)}
+    names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+    return next(name for name in names if name not in used)
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,25 @@ class Catalog:
     def labels(self) -> list[str]:
         return [example.label for example in self.examples]
 
+    @cached_property
+    def label_set(self) -> frozenset[str]:
+        return frozenset(self.labels)
+
+    @cached_property
+    def by_text(self) -> dict[str, list[Example]]:
+        return grouped_by_text(self.examples)
+
+    @cached_property
+    def keys(self) -> frozenset[tuple[str, str]]:
+        """Each example's `same_text_key` and label."""
+        return frozenset((key, e.label) for key, copies in self.by_text.items() for e in copies)
+
+    def after(self, rasa_files: "Catalog") -> "Catalog":
+        """Return the tables' catalog joined to that of Rasa's own files."""
+        return Catalog(
+            (*rasa_files.examples, *self.examples), self.entries, rasa_files.intent_conditions
+        )
+
     def find_entry(self, entry_id: str, questions: Sequence[str] = ()) -> Entry | None:
         """Return today's entry for one that a model knew by this id and these questions.
 
@@ -65,15 +94,11 @@ class Catalog:
         entry = self.entries.get(entry_id)
         if not questions:
             return entry
-        holders = [self._ids_by_question.get(same_text_key(text), set()) for text in questions]
+        holders = [self._holders(text) for text in questions]
         if entry_id not in holders[0] and len(holders[0]) == 1:
             return self.entries[next(iter(holders[0]))]
         return entry if any(entry_id in ids for ids in holders) else None
 
-    @cached_property
-    def _ids_by_question(self) -> dict[str, set[str]]:
-        ids = defaultdict(set)
-        for entry in self.entries.values():
-            for question in entry.questions:
-                ids[same_text_key(question)].add(entry.id)
-        return dict(ids)
+    def _holders(self, question: str) -> set[str]:
+        copies = self.by_text.get(same_text_key(question), ())
+        return {example.label for example in copies if example.label in self.entries}

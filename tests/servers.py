@@ -1,6 +1,7 @@
 """A real `askalike serve`, and a customer who talks to it."""
 
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -15,6 +16,11 @@ SECRETS = {"ASKALIKE_CONTEXT_SECRET": "s" * 32, "ASKALIKE_METRICS_TOKEN": "metri
 
 def signed(secret=SECRETS["ASKALIKE_CONTEXT_SECRET"], seconds=60, **context):
     return jwt.encode({"context": context, "exp": int(time.time()) + seconds}, secret)
+
+
+def keep_screenshot(page, name):
+    if folder := os.environ.get("ASKALIKE_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")
 
 
 class Server:
@@ -45,6 +51,14 @@ class Server:
     def output(self):
         self.log.seek(0)
         return self.log.read()
+
+    @property
+    def console_token(self):
+        return wait_for(lambda: re.search(r"#token=(\S+)", self.output))[1]
+
+    def console(self, call, token=None, **fields):
+        headers = {"Authorization": f"Bearer {token or self.console_token}"}
+        return requests.post(f"{self.url}/console/api/{call}", json=fields, headers=headers)
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)

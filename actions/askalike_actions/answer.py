@@ -9,7 +9,7 @@ from rasa_sdk.executor import CollectingDispatcher
 from askalike.conversation.context import LAST_RESPONSE
 from askalike.names import ANSWER_ACTION, ENTRY_ENTITY, PARSE_KEY
 from askalike.payloads import entry_id
-from askalike.reading.watcher import watcher_of
+from askalike.teaching.knowledge import knowledge_of
 from askalike_actions.faq import CustomerFaq
 from askalike_actions.replies import Domain, Events, parsed, say
 
@@ -18,7 +18,7 @@ class AnswerFaq(Action):  # type: ignore[misc]
     def __init__(self) -> None:
         # Read it at the start, so that there is a good FAQ to keep if the first edit is broken.
         if any(Path("data").glob("*faq*")):
-            watcher_of((Path("data").absolute(),)).current()
+            knowledge_of(None)
 
     def name(self) -> str:
         return ANSWER_ACTION

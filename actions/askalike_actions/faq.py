@@ -1,9 +1,7 @@
 """The FAQ as this customer may see it, now."""
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from rasa_sdk import Tracker
@@ -12,16 +10,14 @@ from askalike.catalog import Entry
 from askalike.conversation.context import conditions_in, context_of, is_switched_on
 from askalike.names import DATA_SLOT
 from askalike.payloads import entry_payload, intent_payload
-from askalike.reading.watcher import watcher_of
+from askalike.teaching.knowledge import knowledge_of
 
 logger = logging.getLogger(__name__)
 
 
 class CustomerFaq:
     def __init__(self, tracker: Tracker) -> None:
-        chosen = os.environ.get("ASKALIKE_DATA")
-        paths = chosen.split(os.pathsep) if chosen else tracker.slots.get(DATA_SLOT) or ["data"]
-        self._watcher = watcher_of(tuple(Path(path).absolute() for path in paths))
+        self._catalog = knowledge_of(tracker.slots.get(DATA_SLOT)).current().catalog
         last: dict[str, Any] = next(
             (e for e in reversed(tracker.events) if e["event"] == "bot"), {}
         )
@@ -30,8 +26,7 @@ class CustomerFaq:
         self.context = context_of(tracker.slots, tracker.active_loop_name, said)
 
     def find(self, entry_id: str, questions: Sequence[str] = ()) -> Entry | None:
-        catalog = self._watcher.current()
-        entry = catalog.find_entry(entry_id, questions) if catalog else None
+        entry = self._catalog.find_entry(entry_id, questions)
         if entry is None:
             logger.warning('The FAQ entry "%s" is gone or changed. Run `rasa train`.', entry_id)
             return None

@@ -8,10 +8,38 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from askalike.cli import ask, check, compare, encoder, evaluate, handoffs, init, serve, words
+from askalike.cli import (
+    archive,
+    ask,
+    check,
+    compare,
+    discover,
+    encoder,
+    erase,
+    evaluate,
+    export,
+    handoffs,
+    init,
+    serve,
+    words,
+)
 from askalike.errors import AskalikeError
 
-COMMANDS = (init, serve, ask, evaluate, check, compare, encoder, words, handoffs)
+COMMANDS = (
+    init,
+    serve,
+    ask,
+    evaluate,
+    check,
+    compare,
+    discover,
+    encoder,
+    words,
+    export,
+    handoffs,
+    archive,
+    erase,
+)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -20,7 +20,7 @@ def register(commands: shared.Commands) -> None:
 
 
 def run(options: shared.Options) -> None:
-    """train if stale, then run Rasa, the actions and the widget"""
+    """train if stale, then run Rasa, the actions, the widget and the console"""
     from askalike import models
 
     if not has_rasa():

@@ -1,7 +1,8 @@
 """What a message means, given where the conversation stands."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from askalike.catalog import Fields
@@ -10,13 +11,14 @@ from askalike.conversation.contact import find_contact, is_refusal
 from askalike.conversation.context import is_switched_on
 from askalike.conversation.follow_up import completed
 from askalike.conversation.forms import FREE_TEXT_SLOT, interrupts_form
-from askalike.matching.match import Match
+from askalike.matching.match import Match, Neighbor
 from askalike.matching.matcher import Matcher
 from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.names import HANDOFF_INTENT
 from askalike.vectors import Vectors
 
 SURE_OF_SUGGESTION = 0.25
+PRIVATE = "(taught from a customer's message)"
 
 
 @dataclass(frozen=True)
@@ -53,16 +55,14 @@ class Interpreter:
     matcher: Matcher
     topics: Mapping[str, Topic]
     free_text_slots: Collection[str] | None = None
+    private: Collection[str] = ()
+    """Examples that are another customer's words, and so must stay out of this one's tracker."""
 
     def read(self, text: str, vector: Vectors | None, situation: Situation) -> Reading:
         """`vector` is the message's (1, d) row, if the matcher's encoder has made it already."""
         encoder = self.matcher.snapshot_.encoder
         vector = encoder.encode([text[:MAX_MESSAGE_LENGTH]]) if vector is None else vector
-        off = {
-            label
-            for label, topic in self.topics.items()
-            if topic.conditions and not is_switched_on(topic.conditions, situation.context)
-        }
+        off = self.switched_off(situation.context)
         (match,) = self.matcher.match_many([text], off, vector)
         if match.reason in ("too_long", "switched_off"):
             return Reading(match)
@@ -79,13 +79,27 @@ class Interpreter:
             match = completed(match, *situation.previous_question, self.matcher, off)
         return Reading(self._tidied(match))
 
+    def switched_off(self, context: Mapping[str, Any]) -> set[str]:
+        return {label for label, needs in self._gated.items() if not is_switched_on(needs, context)}
+
+    @cached_property
+    def _gated(self) -> dict[str, Fields]:
+        return {label: topic.conditions for label, topic in self.topics.items() if topic.conditions}
+
     def topic(self, label: str) -> Topic:
         return self.topics.get(label) or Topic()
 
     def example_for(self, label: str, match: Match) -> str:
         """Return the label's example that was nearest, or failing that its first."""
-        nearest = (neighbor.text for neighbor in match.neighbors if neighbor.label == label)
-        return next(nearest, "") or self.topic(label).title or self.matcher.examples_of(label)[0]
+        nearest = self._first_public(n.text for n in match.neighbors if n.label == label)
+        title = nearest or self.topic(label).title
+        return title or self._first_public(self.matcher.examples_of(label)) or label
+
+    def public_neighbors(self, match: Match) -> list[Neighbor]:
+        return [replace(n, text=PRIVATE) if n.text in self.private else n for n in match.neighbors]
+
+    def _first_public(self, texts: Iterable[str]) -> str:
+        return next((text for text in texts if text not in self.private), "")
 
     def _confirms(self, match: Match) -> bool:
         """Asked again in other words, a suggestion needs only a clear lead."""

@@ -14,7 +14,7 @@ from askalike.encoders.word_table import Subwords, WordTable
 from askalike.errors import AskalikeError, require_extra
 from askalike.privacy import masked
 from askalike.progress import progress
-from askalike.vectors import Floats, group_means, squares
+from askalike.vectors import Floats, group_means, squares, unit
 
 DIMENSIONS, MIN_WORDS = 100, 10
 SMALL_ARCHIVE = 50_000
@@ -120,8 +120,9 @@ def _table(learned: Any, scale: float, start: WordTable | None) -> WordTable:
         places = np.full(learned.bucket, -1, np.int32)
         places[seen] = np.arange(len(seen))
         grams = (learned.vectors_ngrams[seen] - lean) * scale
-        # In a small archive, n-grams drift from their words. Half way back finds more typos.
+        # In a small archive, n-grams drift from their words. Drawn back, they find more typos.
+        typical = np.sqrt(np.median(squares(matrix[: len(learned)])))
         owners = np.repeat(np.arange(len(learned)), list(map(len, learned.buckets_word)))
-        grams = (grams + group_means(matrix[owners], members, len(seen))) / 2
+        grams = (unit(grams) / 2 + group_means(unit(matrix[owners]), members, len(seen))) * typical
         subwords = Subwords(places, grams, (learned.min_n, learned.max_n))
     return WordTable(rows, matrix, subwords)

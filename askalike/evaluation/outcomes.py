@@ -1,7 +1,6 @@
 """Getting a match for messages that the matcher has not seen."""
 
 import logging
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +13,6 @@ from askalike.catalog import Example, grouped_by_text
 from askalike.errors import AskalikeError
 from askalike.matching.match import Match
 from askalike.matching.matcher import Matcher
-from askalike.matching.snapshot import ConflictWarning
 from askalike.matching.text import OUT_OF_SCOPE, same_text_key
 from askalike.progress import progress
 
@@ -44,9 +42,7 @@ class Outcome:
 
 def fitted_on(matcher: Matcher, examples: Sequence[Example]) -> Matcher:
     fresh: Matcher = clone(matcher)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConflictWarning)
-        return fresh.fit([e.text for e in examples], [e.label for e in examples])
+    return fresh.fit([e.text for e in examples], [e.label for e in examples], warn=False)
 
 
 def tested(matcher: Matcher, test: Sequence[Example]) -> list[Outcome]:

@@ -73,11 +73,13 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y: Iterable[Any],
         descriptions: Mapping[Any, str | None] | None = None,
         vectors: Vectors | None = None,
+        warn: bool = True,
     ) -> "Matcher":
         """Learn texts `X` with labels `y`.
 
         A label in `descriptions` needs no examples; None describes it by its name.
         `vectors`, (n, d), are the encoder's vectors for `X`, if you have them.
+        `warn=False` keeps quiet about texts that are under several labels.
         """
         pairs, recipe = as_examples(X, y), self._recipe()
         if vectors is not None and is_sparse(recipe.encoder.encode([])):
@@ -88,7 +90,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 raise AskalikeError(f"vectors has shape {vectors.shape}. Give one row a text.")
         names = self._names([label for _, label in pairs], descriptions or {}, ())
         self.snapshot_ = train(recipe, pairs, names, descriptions or (), vectors)
-        _report(self.conflicts_)
+        _report(self.conflicts_ if warn else ())
         return self
 
     def match(self, text: str, exclude: Collection[Any] = ()) -> Match:
@@ -140,6 +142,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         texts: str | Iterable[str] = (),
         labels: Any = (),
         descriptions: Mapping[Any, str | None] | None = None,
+        warn: bool = True,
     ) -> "Matcher":
         """Learn more examples at once, with no refit. `labels` is one label, or one a text."""
         texts = _one_or_many(texts)
@@ -151,7 +154,7 @@ class Matcher(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             new = [label for _, label in pairs if label not in living]
             names = self._names(new, descriptions or {}, living)
             self.snapshot_ = old.with_examples(pairs, names, descriptions or ())
-        _report(self.snapshot_.conflicts(texts))
+        _report(self.snapshot_.conflicts(texts) if warn else ())
         return self
 
     def remove(self, texts: str | Iterable[str] | None = None, label: Any = None) -> "Matcher":

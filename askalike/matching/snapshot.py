@@ -82,6 +82,12 @@ class Snapshot:
     def living_labels(self) -> list[Any]:
         return [self.labels[code] for code in np.flatnonzero(self.index.counts)]
 
+    def pairs(self) -> list[tuple[str, Any]]:
+        """Return every example as (text, label)."""
+        index = self.index
+        rows = np.flatnonzero(index.alive & ~index.is_name).tolist()
+        return [(index.texts[row], self.labels[index.labels[row]]) for row in rows]
+
     def rows_like(self, text: str) -> list[int]:
         """Return the living examples that say the same as `text`."""
         rows = self.rows_by_text.get(same_text_key(text), ())
@@ -114,7 +120,7 @@ class Snapshot:
         self, pairs: Sequence[tuple[str, Any]], names: Mapping[Any, str], described: Iterable[Any]
     ) -> "Snapshot":
         """Add (text, label) pairs and label names. Pairs that are stored already are skipped."""
-        pairs = [pair for pair in dict.fromkeys(pairs) if not self._holds(*pair)]
+        pairs = [pair for pair in dict.fromkeys(pairs) if not self.holds(*pair)]
         if not pairs and not names:
             return self
         codes = dict(self.codes)
@@ -152,7 +158,7 @@ class Snapshot:
         described = frozenset(code for code in self.described if index.counts[code])
         return replace(self, index=index, described=described)._tidied()
 
-    def _holds(self, text: str, label: Any) -> bool:
+    def holds(self, text: str, label: Any) -> bool:
         stored = ((self.index.texts[row], self.index.labels[row]) for row in self.rows_like(text))
         return (text, self.codes.get(label)) in stored
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from askalike.catalog import Entry, Example
+from askalike.catalog import Catalog, Entry, Example
 from askalike.errors import AskalikeError, unknown_name
 from askalike.matching.text import OUT_OF_SCOPE, same_text_key, words
 from askalike.reading.columns import column_key
@@ -27,14 +27,19 @@ class FaqRow:
     source: str
 
 
-def faq_rows(table: Table) -> Iterator[FaqRow]:
+def faq_layout(table: Table) -> Table:
+    """In a FAQ, "intent" may name the ids and "text" the questions."""
     keys = [column_key(header) for header in table.headers]
     roles = dict(table.roles)
     if "intent" in keys:
         roles.setdefault("id", keys.index("intent"))
     roles.setdefault("question", roles.get("text", -1))
-    used = {roles.get(role) for role in ("id", "question", "answer", "follow_ups")}
-    table = replace(table, roles=roles)
+    return replace(table, roles=roles)
+
+
+def faq_rows(table: Table) -> Iterator[FaqRow]:
+    table, keys = faq_layout(table), [column_key(header) for header in table.headers]
+    used = {table.roles.get(role) for role in ("id", "question", "answer", "follow_ups")}
     # QnA Maker writes line breaks as a backslash and an n.
     line_break = "\\n" if "qnaid" in keys else "\n"
     for row in table.rows:
@@ -71,6 +76,10 @@ def derived_id(question: str, distinction: str = "") -> str:
     digest = hashlib.sha256((same_text_key(question) + distinction).encode()).hexdigest()
     # Letters mixed with digits mark the id as no name to learn from.
     return "-".join([*(word.replace("'", "") for word in words(question)[:6]), f"q{digest[:7]}0"])
+
+
+def has_derived_ids(catalog: Catalog) -> bool:
+    return any(entry.id == derived_id(entry.title) for entry in catalog.entries.values())
 
 
 def _with_ids_spelled_alike(rows: Sequence[FaqRow]) -> list[FaqRow]:

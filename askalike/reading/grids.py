@@ -28,11 +28,18 @@ Reader = Callable[[Path], Iterator[Grid]]
 
 HEADER_SEARCH_ROWS, MAX_COLUMNS = 30, 1000
 SEPARATORS, NO_SEPARATOR = ",;\t|", "\x1f"
+FORMULA = re.compile(r"'*\s*[-+=@]")
+"""A cell that a spreadsheet would run, unless an apostrophe goes before it."""
 
 
 def csv_grids(path: Path) -> Iterator[Grid]:
     lines = read_lines(path)
     top = list(islice(lines, 1000))
+    yield _csv_rows(path, chain(top, lines), separator_of(top))
+
+
+def separator_of(top: list[str]) -> str:
+    """Return the separator under which the first lines hold the best header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
 
     def roles_found(separator: str) -> int:
@@ -44,7 +51,7 @@ def csv_grids(path: Path) -> Iterator[Grid]:
     is_lone = roles_found(separator) == 1 and any(
         find_roles([line]) and separator not in line for line in top[:HEADER_SEARCH_ROWS]
     )
-    yield _csv_rows(path, chain(top, lines), NO_SEPARATOR if is_lone else separator)
+    return NO_SEPARATOR if is_lone else separator
 
 
 def _csv_rows(path: Path, lines: Iterable[str], separator: str) -> Grid:
@@ -52,12 +59,16 @@ def _csv_rows(path: Path, lines: Iterable[str], separator: str) -> Grid:
     number = 0
     try:
         for number, cells in enumerate(rows, 1):
-            yield f"row {number}", cells
+            yield f"row {number}", [_unescaped(cell) for cell in cells]
     except csv.Error as error:
         raise AskalikeError(
             f"{path}, row {number + 1}: a quotation mark is out of place ({error}). "
             'Put the whole cell in quotes, and write each quote inside it twice: "".'
         ) from error
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
 def excel_grids(path: Path) -> Iterator[Grid]:

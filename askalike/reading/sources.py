@@ -24,36 +24,44 @@ LAYOUTS = '"question,answer" for a FAQ or "text,intent" for examples'
 def read_catalog(paths: Paths, tables_only: bool = False) -> Catalog:
     """Read FAQs and examples. `tables_only` leaves Rasa's own files to Rasa."""
     named = _as_paths(paths)
-    intents: list[Example] = []
     listed: list[Example] = []
     rows: list[FaqRow] = []
-    conditions: dict[str, Fields] = {}
-    for path in data_files(named):
+    files = data_files(named)
+    for path in files:
         if path.suffix.lower() not in YAML_SUFFIXES:
             for table in _usable_tables(path, asked_for=path in named):
                 if "answer" in table.roles:
                     rows += faq_rows(table)
                 else:
                     listed += table_examples(table, "intent")
-        elif not tables_only:
-            for block in intent_blocks(path):
-                intents += block_examples(path, block)
-                if declared := declared_conditions(block.get("metadata")):
-                    conditions[block["intent"]] = declared
-    for example in [*intents, *listed, *(Example(r.question, r.id, r.source) for r in rows)]:
+    rasa_files = read_rasa_files([] if tables_only else files)
+    for example in [*listed, *(Example(r.question, r.id, r.source) for r in rows)]:
         require_text(example)
     entries, questions = build_entries(rows)
     for example in listed:  # examples labelled with an entry's id are its paraphrases
         if entry := entries.get(example.label):
             entries[entry.id] = replace(entry, questions=(*entry.questions, example.text))
-    catalog = Catalog((*intents, *questions, *listed), entries, conditions)
-    require_distinct_names(catalog, {example.label for example in intents})
+    catalog = Catalog((*questions, *listed), entries).after(rasa_files)
+    require_distinct_names(catalog, set(rasa_files.labels))
     if not catalog.examples and not tables_only:
         raise AskalikeError(
             f"There are no examples in {', '.join(map(str, named))}. Add Rasa NLU YAML, or a "
             f"table with the header {LAYOUTS}."
         )
     return catalog
+
+
+def read_rasa_files(files: Iterable[Path]) -> Catalog:
+    examples: list[Example] = []
+    conditions: dict[str, Fields] = {}
+    for path in files:
+        for block in intent_blocks(path) if path.suffix.lower() in YAML_SUFFIXES else ():
+            examples += block_examples(path, block)
+            if declared := declared_conditions(block.get("metadata")):
+                conditions[block["intent"]] = declared
+    for example in examples:
+        require_text(example)
+    return Catalog(tuple(examples), intent_conditions=conditions)
 
 
 def require_distinct_names(catalog: Catalog, intents: set[str]) -> None:

@@ -1,56 +1,60 @@
-"""The tables as they are on disk now."""
+"""The data files as they are on disk now."""
 
 import logging
 import threading
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from askalike.catalog import Catalog
 from askalike.errors import AskalikeError
-from askalike.reading.sources import YAML_SUFFIXES, data_files, read_catalog
+from askalike.reading.sources import YAML_SUFFIXES, data_files, read_catalog, read_rasa_files
 
 logger = logging.getLogger(__name__)
 
 
-class FaqWatcher:
-    """Reads the tables again when they change. A broken edit leaves the last good ones."""
+class Watcher:
+    """Reads the tables, or Rasa's files, when they change. A broken edit leaves the last good."""
 
-    def __init__(self, paths: Sequence[str | Path]) -> None:
-        self._paths = paths
+    def __init__(self, paths: Sequence[Path], rasa_files: bool = False) -> None:
+        self._paths, self._rasa_files = paths, rasa_files
         self._lock = threading.Lock()
         self._seen: object = None
-        self._catalog: Catalog | None = None
+        self.last = Catalog()
 
-    def current(self) -> Catalog | None:
-        """Return the FAQ, or None if it has never been readable. The cause is logged."""
-        with self._lock:
-            if (versions := self._versions()) != self._seen:
-                self._seen = versions
-                self._read()
-            return self._catalog
+    def current(self) -> Catalog:
+        """While one thread reads a large file, the others go on with what it held before."""
+        if self._versions() != self._seen and self._lock.acquire(timeout=0.2):
+            try:
+                if (versions := self._versions()) != self._seen:
+                    self._read()
+                    self._seen = versions
+            finally:
+                self._lock.release()
+        return self.last
 
     def _read(self) -> None:
         try:
+            if self._rasa_files:
+                self.last = read_rasa_files(self._files())
+                return
             catalog = read_catalog(self._paths, tables_only=True)
-            if not catalog.entries:
+            if self.last.entries and not catalog.entries:
                 where = ", ".join(map(str, self._paths))
                 raise AskalikeError(f"There is no FAQ file in {where}. Put it back.")
-        except AskalikeError as error:
-            outcome = "Still answering from the last good FAQ." if self._catalog else ""
+            self.last = catalog
+        except (AskalikeError, OSError) as error:
+            outcome = "Still answering from the last good data." if self.last.examples else ""
             logger.error("%s %s", error, outcome)
-        else:
-            self._catalog = catalog
+
+    def _files(self) -> list[Path]:
+        files = data_files([path for path in self._paths if path.exists()])
+        return [
+            path for path in files if (path.suffix.lower() in YAML_SUFFIXES) == self._rasa_files
+        ]
 
     def _versions(self) -> object:
         try:
-            tables = [p for p in data_files(self._paths) if p.suffix.lower() not in YAML_SUFFIXES]
-            stats = [(path, path.stat()) for path in tables]
+            stats = [(path, path.stat()) for path in self._files()]
         except (AskalikeError, OSError) as error:
             return str(error)
         return [(path, s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino) for path, s in stats]
-
-
-@cache
-def watcher_of(paths: tuple[Path, ...]) -> FaqWatcher:
-    return FaqWatcher(paths)

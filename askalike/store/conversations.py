@@ -8,7 +8,8 @@ from typing import Any
 from sqlalchemy import bindparam, select
 
 from askalike.store.database import open_database
-from askalike.store.tables import events, feedback, recent, settings
+from askalike.store.settings import Overtaken
+from askalike.store.tables import events, feedback, recent
 
 Event = dict[str, Any]
 MAX_MESSAGES_SHOWN = 400
@@ -16,10 +17,6 @@ MAX_MESSAGES_SHOWN = 400
 _THIS = recent.c.conversation == bindparam("key")
 _READ_RECENT = select(recent.c.version, recent.c.events).where(_THIS)
 _UPDATE_RECENT = recent.update().where(_THIS, recent.c.version == bindparam("seen"))
-
-
-class Overtaken(Exception):
-    """Another process saved this conversation first."""
 
 
 def load_recent(conversation: str) -> tuple[int, list[Event]]:
@@ -30,7 +27,7 @@ def load_recent(conversation: str) -> tuple[int, list[Event]]:
 
 def save_turn(conversation: str, seen: int, new: Sequence[Event], kept: Sequence[Event]) -> None:
     """Append to the history and replace the recent events, both or neither."""
-    latest = {"version": seen + 1, "events": json.dumps(kept)}
+    latest = {"version": seen + 1, "events": json.dumps(kept), "time": time.time()}
     with open_database().begin() as connection:
         if not seen:
             connection.execute(recent.insert(), {"conversation": conversation, **latest})
@@ -64,13 +61,6 @@ def feedback_of(conversation: str) -> dict[str, bool]:
     with open_database().connect() as connection:
         rows = connection.execute(select(feedback).filter_by(conversation=conversation))
         return {row.reply: row.helpful for row in rows}
-
-
-def token_secret() -> str:
-    """Made once, with the tables. So it is in no file of the project, and all replicas share it."""
-    with open_database().connect() as connection:
-        query = select(settings.c.value).where(settings.c.name == "token_secret")
-        return str(connection.execute(query).scalar_one())
 
 
 def _row(conversation: str, event: Event) -> dict[str, Any]:

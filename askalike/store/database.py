@@ -25,6 +25,22 @@ def database_url() -> str:
     return url or f"sqlite:///{os.getcwd()}/{STATE_FOLDER}/askalike.db"
 
 
+def is_shared(url: str | None = None) -> bool:
+    return not (url or database_url()).startswith("sqlite")
+
+
+def database_exists(url: str | None = None) -> bool:
+    """Reading must not leave a new, empty database behind."""
+    return is_shared(url) or Path(make_url(url or database_url()).database or "").is_file()
+
+
+def flush_to_disk(mode: str = "PASSIVE") -> None:
+    """Make SQLite's commits outlast the machine. TRUNCATE also wipes old rows from its log."""
+    if not is_shared():
+        with open_database().connect() as connection:
+            connection.execute(text(f"PRAGMA wal_checkpoint({mode})"))
+
+
 def open_database(url: str | None = None) -> Engine:
     with _OPENING:
         return _open(url or database_url())
@@ -56,6 +72,8 @@ def _open(url: str) -> Engine:
     with engine.begin() as connection:
         if address.get_backend_name() == "postgresql":  # replicas start at the same moment
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+        elif is_sqlite:  # Python's driver would commit each CREATE, and a crash leave half of them
+            connection.execute(text("BEGIN IMMEDIATE"))
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
     return engine
@@ -65,3 +83,4 @@ def _tune_sqlite(connection: Any, _: object) -> None:
     """Readers never wait, and a commit survives a crash of the process without waiting for disk."""
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA secure_delete = ON")

@@ -56,10 +56,11 @@ def deliver(number: int, handoff: Handoff) -> bool:
     return True
 
 
-def saved_handoffs(limit: int | None = None) -> list[tuple[int, bool, Handoff]]:
+def saved_handoffs(limit: int | None = None, offset: int = 0) -> list[tuple[int, bool, Handoff]]:
     """Return (number, delivered, request), newest first."""
     with open_database().connect() as connection:
-        rows = connection.execute(select(handoffs).order_by(handoffs.c.id.desc()).limit(limit))
+        newest = select(handoffs).order_by(handoffs.c.id.desc())
+        rows = connection.execute(newest.offset(offset).limit(limit))
         return [
             (
                 row.id,

@@ -1,4 +1,4 @@
-"""What the browser gets: answers as HTML, the widget's script, and the demo page."""
+"""What the browser gets: answers as HTML, the widget, the demo page and the console."""
 
 import html
 import json
@@ -35,6 +35,20 @@ def widget_script(options: Mapping[str, Any]) -> str:
 
 def demo_page(address: str) -> str:
     return _static("demo.html").replace("{address}", html.escape(address))
+
+
+def console_files() -> dict[str, tuple[str, str]]:
+    """Return each file's content and type, by name. The reports' style is the console's too."""
+    found = [
+        *(files(__package__) / "static" / "console").iterdir(),
+        files("askalike.reports") / "page.css",
+    ]
+    kinds = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+    return {
+        file.name: (file.read_text("utf-8"), f"{kinds[suffix]}; charset=utf-8")
+        for file in found
+        if (suffix := file.name.rpartition(".")[2]) in kinds
+    }
 
 
 def _static(name: str) -> str:

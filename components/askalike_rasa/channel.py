@@ -2,11 +2,9 @@
 
 import asyncio
 import json
-import logging
-import traceback
 import uuid
 from collections.abc import Awaitable, Callable
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any
 
 from rasa.core.channels.channel import InputChannel
@@ -15,16 +13,17 @@ from sanic import Blueprint, response
 from askalike.matching.text import MAX_MESSAGE_LENGTH
 from askalike.names import CHANNEL, MESSAGES, PARSE_KEY
 from askalike.store import conversations
-from askalike.web.pages import as_html, widget_script
+from askalike.store.message_log import MessageLog, Reaction
+from askalike.store.settings import setting
+from askalike.web.pages import widget_script
 from askalike.web.rate import RateLimit
-from askalike.web.settings import MAX_BODY_BYTES, ChannelSettings
+from askalike.web.settings import ChannelSettings
 from askalike.web.tokens import BadToken, Conversation, signed_context
 from askalike_rasa import metrics
 from askalike_rasa.problems import plain_errors
+from askalike_rasa.refusals import Refusal, json_body, log_failure
 from askalike_rasa.tracker_store import RecentTrackerStore, query
 from askalike_rasa.turns import Incoming, reply_id, shown_messages, take_turn
-
-logger = logging.getLogger(__name__)
 
 TURN_SECONDS = 40
 CORS_HEADERS = {
@@ -32,15 +31,7 @@ CORS_HEADERS = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Max-Age": "7200",
 }
-_secret = cache(conversations.token_secret)
-
-
-class Refusal(Exception):
-    def __init__(self, status: int, why: str, say: str = "", wait: int = 0) -> None:
-        self.status, self.headers = status, {"Retry-After": str(wait)} if wait else {}
-        self.body: dict[str, Any] = {"error": why}
-        if say:
-            self.body["replies"] = [{"text": say, "html": as_html(say), "buttons": []}]
+_secret = cache(partial(setting, "token_secret"))
 
 
 class WidgetChannel(InputChannel):  # type: ignore[misc]
@@ -54,7 +45,7 @@ class WidgetChannel(InputChannel):  # type: ignore[misc]
             return cls(ChannelSettings.from_options(credentials))
 
     def __init__(self, settings: ChannelSettings) -> None:
-        self.settings = settings
+        self.settings, self.log = settings, MessageLog()
         self._by_conversation = RateLimit(settings.messages_per_minute)
         self._by_address = RateLimit(settings.requests_per_minute)
 
@@ -72,7 +63,7 @@ class WidgetChannel(InputChannel):  # type: ignore[misc]
         return routes
 
     async def _start(self, request: Any) -> dict[str, Any]:
-        signed = _body(request).get("context")
+        signed = json_body(request).get("context")
         conversation = Conversation(context=signed_context(signed) if signed else {})
         return {"token": conversation.token(_secret())}
 
@@ -84,15 +75,15 @@ class WidgetChannel(InputChannel):  # type: ignore[misc]
             for thumbs in (message["feedback"] for message in messages if "feedback" in message):
                 thumbs["helpful"] = given.get(thumbs["id"])
             return {"messages": messages}
-        turn = asyncio.wait_for(take_turn(agent, conversation, _incoming(request)), TURN_SECONDS)
+        turn = take_turn(agent, conversation, _incoming(request), self.log)
         with metrics.TURN_SECONDS.time():
             # A customer who disconnects must not cut a turn short: its actions may have run.
-            replies, decision = await asyncio.shield(turn)
+            replies, decision = await asyncio.shield(asyncio.wait_for(turn, TURN_SECONDS))
         metrics.DECISIONS.labels(decision).inc()
         return {"replies": replies}
 
     async def _feedback(self, request: Any) -> dict[str, Any]:
-        conversation, body = self._conversation(request), _body(request)
+        conversation, body = self._conversation(request), json_body(request)
         for event in await _history(request.app.ctx.agent, conversation):
             entry = (event.get("metadata") or {}).get(PARSE_KEY, {}).get("entry")
             if (
@@ -103,6 +94,8 @@ class WidgetChannel(InputChannel):  # type: ignore[misc]
                 await query(
                     conversations.save_feedback, conversation.id, body["id"], entry, body["helpful"]
                 )
+                if not body["helpful"]:
+                    self.log.add(Reaction(conversation.id, event["timestamp"]))
                 metrics.FEEDBACK.labels(str(body["helpful"]).lower()).inc()
                 return {}
         raise Refusal(400, 'Send {"id": an answer\'s feedback id, "helpful": true or false}.')
@@ -139,15 +132,7 @@ def _as_refusal(error: Exception) -> Refusal:
         return error
     if isinstance(error, BadToken):
         return Refusal(401, str(error))
-    # Only the type and the place: an error's text can quote the customer.
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    logger.error(
-        "%s at %s:%s. Run with --debug for more.",
-        type(error).__name__,
-        place.filename,
-        place.lineno,
-    )
-    logger.debug("The failure:", exc_info=error)
+    log_failure(error)
     return Refusal(503, "Not saved. Send it again.", MESSAGES["utter_askalike_failure"], wait=2)
 
 
@@ -156,20 +141,8 @@ def _require_rate(limit: RateLimit, key: str) -> None:
         raise Refusal(429, "Too many requests.", wait=wait)
 
 
-def _body(request: Any) -> dict[str, Any]:
-    if len(request.body) > MAX_BODY_BYTES:
-        raise Refusal(413, f"The body is over {MAX_BODY_BYTES} bytes.")
-    try:
-        body = json.loads(request.body or b"{}")
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise Refusal(400, "The body must be a JSON object.")
-    return body
-
-
 def _incoming(request: Any) -> Incoming:
-    body = _body(request)
+    body = json_body(request)
     payload, message_id = body.get("payload") or "", body.get("id") or uuid.uuid4().hex
     text: Any = body.get("text", payload or None)
     if (

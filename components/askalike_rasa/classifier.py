@@ -1,7 +1,6 @@
 """`NeighborClassifier`: the intent or FAQ entry of the nearest examples."""
 
 import logging
-import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -19,9 +18,9 @@ from rasa.shared.utils.io import dump_obj_as_json_to_file, read_json_file
 
 from askalike.conversation.interpreter import Interpreter, Topic
 from askalike.matching.matcher import Matcher
-from askalike.matching.snapshot import ConflictWarning
-from askalike.names import CLARIFY_INTENT, FAQ_INTENT, PARSE_KEY
+from askalike.names import CLARIFY_INTENT, DATA_SLOT, FAQ_INTENT, PARSE_KEY
 from askalike.reading.rasa_yaml import declared_conditions
+from askalike.teaching.live import LiveModel
 from askalike_rasa.featurizer import ENCODER_KEY, SentenceFeaturizer, sentence_vectors
 from askalike_rasa.parse_data import ParseWriter
 from askalike_rasa.problems import (
@@ -40,7 +39,7 @@ MATCHER_OPTIONS = {k: v for k, v in Matcher().get_params().items() if k != "enco
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
 class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc]
-    _interpreter: Interpreter
+    model: LiveModel
     _writer: ParseWriter
 
     @staticmethod
@@ -79,7 +78,7 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
             matcher = Matcher.load(folder / MATCHER_FILE)
             stored = read_json_file(folder / TOPICS_FILE)
         topics = {label: Topic(**topic) for label, topic in stored["topics"].items()}
-        classifier._interpreter = Interpreter(matcher, topics, config["free_text_slots"])
+        classifier.model = LiveModel(Interpreter(matcher, topics, config["free_text_slots"]))
         classifier._writer = ParseWriter(stored["can_clarify"], config["keep_out_of_scope_intent"])
         return classifier
 
@@ -94,11 +93,12 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
             raise ConfigError("There are no examples to learn from. Add NLU data or a FAQ table.")
         labels = [_label(message) for message in messages]
         options = {option: self._config[option] for option in MATCHER_OPTIONS}
-        with plain_errors(), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConflictWarning)
+        with plain_errors():
             matcher = Matcher(messages[0].get(ENCODER_KEY)["spec"], **options)
             vectors = sentence_vectors(messages)
-            matcher.fit([message.get(TEXT) for message in messages], labels, vectors=vectors)
+            matcher.fit(
+                [message.get(TEXT) for message in messages], labels, vectors=vectors, warn=False
+            )
             topics = {_label(message): _topic(message) for message in reversed(messages)}
         for conflict in matcher.conflicts_:
             if sum(not topics[label].conditions for label in conflict.labels) > 1:
@@ -113,7 +113,10 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
         return self._resource
 
     def process(self, messages: list[Message], tracker: DialogueStateTracker) -> list[Message]:
-        interpreter, situation = self._interpreter, situation_of(tracker)
+        # Only in a conversation: `rasa test` must see the model as it was trained.
+        if tracker is not None and tracker.events and tracker.slots.get(DATA_SLOT):
+            self.model.follow(tracker.slots[DATA_SLOT].initial_value, list(tracker.slots))
+        interpreter, situation = self.model.interpreter, situation_of(tracker)
         for message in messages:
             text = str(message.get(TEXT) or "")
             message.set(TEXT, text)  # Rasa's last step fails on a message without one

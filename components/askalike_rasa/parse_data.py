@@ -48,7 +48,7 @@ class ParseWriter:
             "reason": match.reason,
             "label": match.label,
             "confidence": match.confidence,
-            "neighbors": [dict(vars(neighbor)) for neighbor in match.neighbors],
+            "neighbors": [dict(vars(neighbor)) for neighbor in interpreter.public_neighbors(match)],
             "entries": [_described(label, match, interpreter) for label in entries],
             "suggestions": [_described(label, match, interpreter) for label in match.suggestions],
             "then": next((task for task in tasks if entries and "/" not in task), None),

@@ -10,8 +10,11 @@ from rasa.shared.core.events import BotUttered, SlotSet, UserUttered
 
 from askalike.names import CHANNEL, DATA_SLOT, HANDOFF_INTENT, MESSAGES, PARSE_KEY
 from askalike.payloads import RETRIEVAL_PREFIX
+from askalike.store.message_log import MessageLog
 from askalike.web.pages import as_html
 from askalike.web.tokens import Conversation
+from askalike_rasa.refusals import log_failure
+from askalike_rasa.turn_log import log_items
 
 LOCK_SECONDS = 15
 """How long a killed replica's lock lasts. Should a slow turn outlast it, the store refuses one."""
@@ -27,7 +30,7 @@ class Incoming:
 
 
 async def take_turn(
-    agent: Any, conversation: Conversation, incoming: Incoming
+    agent: Any, conversation: Conversation, incoming: Incoming, log: MessageLog
 ) -> tuple[list[dict[str, Any]], str]:
     """Return the replies and the decision. It returns only once they are saved."""
     processor = agent.processor
@@ -40,13 +43,21 @@ async def take_turn(
         for name, value in conversation.context.items():
             if name in tracker.slots and name != DATA_SLOT and tracker.get_slot(name) != value:
                 tracker.update(SlotSet(name, value))
+        before = _since_last_message(tracker.events)
         await processor._handle_message_with_tracker(message, tracker)
-        decision = tracker.latest_message.parse_data.get(PARSE_KEY, {}).get("decision", "button")
+        parsed = tracker.latest_message
+        decision = parsed.parse_data.get(PARSE_KEY, {}).get("decision", "button")
         tracker = await processor.run_action_extract_slots(message.output_channel, tracker)
         await processor._run_prediction_loop(message.output_channel, tracker)
         if not _replies_to(incoming.id, tracker.events) and not tracker.is_paused():
             tracker.update(BotUttered(MESSAGES["utter_default"]))
         await processor.save_tracker(tracker)
+        try:
+            after = _since_last_message(tracker.events)
+            for item in log_items(conversation.id, incoming.text, parsed, before, after):
+                log.add(item)
+        except Exception as error:
+            log_failure(error)
         return _replies_to(incoming.id, tracker.events) or [], decision
 
 
@@ -65,7 +76,7 @@ def reply_id(event: dict[str, Any]) -> str:
 
 
 def _user_message(conversation: Conversation, incoming: Incoming, events: Sequence[Any]) -> Any:
-    this_turn = takewhile(lambda event: not _is_customers(event), reversed(events))
+    this_turn = reversed(_since_last_message(events))
     buttons = (
         b for e in this_turn if isinstance(e, BotUttered) for b in e.data.get("buttons") or ()
     )
@@ -96,6 +107,10 @@ def _replies_to(message_id: str, events: Sequence[Any]) -> list[dict[str, Any]] 
                 return [_reply(reply.as_dict()) for reply in reversed(replies)]
             replies = []
     return None
+
+
+def _since_last_message(events: Sequence[Any]) -> list[Any]:
+    return list(takewhile(lambda event: not _is_customers(event), reversed(events)))[::-1]
 
 
 def _is_customers(event: Any) -> bool:

@@ -6,10 +6,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from helpers import succeed, write
+from playwright.sync_api import expect, sync_playwright
 from servers import SECRETS, Server
 
 from askalike.project import create_project
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 HOSTILE = (
     "<script>window.hacked=1</script><img src=x onerror=window.hacked=1> "
     "[click](javascript:window.hacked=1) ![map](/map.png) **bold**"
@@ -35,6 +37,7 @@ def project(tmp_path_factory, site):
     create_project(folder)
     with (folder / "data/faq.csv").open("a") as faq:
         faq.write(f"markup,Show me some markup,{HOSTILE},,\n")
+        faq.write("discount_code,got a deal?,,,\nstudent_discount,got a deal?,,,\n")
     credentials = folder / "credentials.yml"
     write(credentials, credentials.read_text().replace("[]", f'["{site.origin}"]'))
     succeed("rasa", "train", cwd=folder)
@@ -65,3 +68,10 @@ def program():
         return found
 
     return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)

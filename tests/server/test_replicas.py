@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 import requests
-from helpers import ROOT, free_port, listens, wait_for, write
+from helpers import ROOT, free_port, listens, succeed, wait_for, write
 from servers import Customer, Server
 
 
@@ -96,6 +96,27 @@ def test_replicas_share_a_conversation(cluster):
     second.token = first.token
     assert "order number" in first("where is my order?")
     assert "due tomorrow" in second("LK-10234")
+
+
+def test_the_inbox_lessons_trends_and_erasure_are_shared(cluster):
+    first, second = cluster.replicas
+    for replica in (first, second) * 3:
+        Customer(replica.url)("can I bring my dog? I am ada@example.com")
+
+    def groups():
+        return [g for g in second.console("inbox").json()["groups"] if "dog" in str(g["messages"])]
+
+    wait_for(lambda: [group["size"] for group in groups()] == [6], 20)
+    picked = {"group": groups()[0]["id"], "messages": groups()[0]["messages"][0]["ids"][:1]}
+    lesson = {"kind": "entry", "question": "Are dogs allowed?", "answer": "Dogs are welcome."}
+    made = first.console("teach", **lesson, **picked).json()
+    wait_for(lambda: Customer(second.url)("are dogs allowed") == "Dogs are welcome.", 20)
+    assert second.console("trends").json()["messages"] >= 6
+    assert second.console("assist", text="dogs?").json()["replies"][0]["id"] == made["label"]
+    succeed("askalike", "erase", "ada@example.com", "--yes", **first.variables)
+    assert second.console("undo", change=made["change"]).ok
+    assert not any("bring" in str(group) for group in groups())
+    wait_for(lambda: Customer(first.url)("are dogs allowed") != "Dogs are welcome.", 20)
 
 
 @pytest.mark.parametrize("store", ["postgres", "redis"])

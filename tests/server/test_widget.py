@@ -1,7 +1,6 @@
 """The widget in Chromium, embedded in an unfriendly page from another origin."""
 
 import gzip
-import os
 import re
 import uuid
 
@@ -9,8 +8,8 @@ import pytest
 import requests
 from axe_playwright_python.sync_playwright import Axe
 from helpers import wait_for, write
-from playwright.sync_api import expect, sync_playwright
-from servers import signed
+from playwright.sync_api import expect
+from servers import keep_screenshot, signed
 
 PAGE = """<!doctype html><html lang="en" {html}><title>Shop</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -20,15 +19,6 @@ button, div, askalike-chat {{ display: none !important }}</style>
 <main><h1>A shop</h1></main>
 <script>window.askalikeOptions = {options}</script>
 <script src="{url}/webhooks/askalike/widget.js" {script} async></script>"""
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
 
 
 @pytest.fixture
@@ -51,8 +41,7 @@ def visit(browser, site, server, request):
 
     yield open_page
     for context in contexts:
-        if folder := os.environ.get("ASKALIKE_SCREENSHOTS"):
-            context.pages[0].screenshot(path=f"{folder}/{request.node.name}.png")
+        keep_screenshot(context.pages[0], request.node.name)
         context.close()
 
 

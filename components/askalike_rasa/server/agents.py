@@ -16,6 +16,7 @@ from redis import Redis
 
 from askalike.errors import AskalikeError
 from askalike.models import latest_model
+from askalike_rasa.server.console import bot_of
 from askalike_rasa.tracker_store import RecentTrackerStore
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Agents:
             raise AskalikeError(f"{model} cannot be loaded: {cause}. Run `rasa train`.") from error
         if agent.processor.model_metadata.training_type is TrainingType.NLU:
             raise AskalikeError(f"{model} has no rules or stories to chat by. Run `rasa train`.")
+        agent.askalike_bot = bot_of(agent)  # it learns what was taught before it serves anyone
         return agent
 
     async def follow(self, app: Any) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import hmac
 import os
 import socket
 import sys
@@ -15,12 +14,15 @@ from redis import RedisError
 from sanic import Sanic, response
 from sqlalchemy.exc import SQLAlchemyError
 
+from askalike.console.api import Tokens, is_bearer_of
+from askalike.console.upkeep import Upkeep
 from askalike.errors import AskalikeError
-from askalike.store.conversations import token_secret
+from askalike.store.settings import setting
 from askalike.web.pages import demo_page
 from askalike.web.settings import MAX_BODY_BYTES
 from askalike_rasa.channel import WidgetChannel
 from askalike_rasa.server.agents import Agents
+from askalike_rasa.server.console import console_routes
 
 CHANNEL_KEY = "askalike_rasa.WidgetChannel"
 
@@ -33,6 +35,7 @@ def serve(listener: socket.socket, address: str) -> None:
     if problem := _failing_store(agents):
         raise AskalikeError(f"{problem} cannot be reached. Start it, or correct its URL.")
     app = Sanic("askalike", configure_logging=False)
+    tokens, upkeep = Tokens(), Upkeep(lambda: app.ctx.agent.askalike_bot)
     app.ctx.agent = agents.load_latest()
     if app.ctx.agent is None:
         raise AskalikeError("There is no model in models/. Run `rasa train`.")
@@ -43,6 +46,7 @@ def serve(listener: socket.socket, address: str) -> None:
         GRACEFUL_SHUTDOWN_TIMEOUT=5,
     )
     app.blueprint(channel.blueprint(), url_prefix=f"/webhooks/{channel.name()}")
+    app.blueprint(console_routes(tokens))
 
     async def demo(request: Any) -> Any:
         return response.html(demo_page(f"{request.scheme}://{request.host}"))
@@ -54,30 +58,34 @@ def serve(listener: socket.socket, address: str) -> None:
 
     async def started(*_: Any) -> None:
         app.ctx.follower = asyncio.create_task(agents.follow(app))
-        print(f"Chat at {address} (Ctrl-C stops)", flush=True)
+        upkeep.start()
+        print(f"Chat at {address} (Ctrl-C stops)\nConsole at {tokens.link(address)}", flush=True)
 
     async def stopping(*_: Any) -> None:
         app.ctx.follower.cancel()
+
+    async def stopped(*_: Any) -> None:
+        channel.log.flush()
 
     for path, handler in (("/", demo), ("/healthz", health), ("/metrics", _metrics)):
         app.add_route(handler, path)
     app.register_listener(started, "after_server_start")
     app.register_listener(stopping, "before_server_stop")
+    app.register_listener(stopped, "after_server_stop")
     gc.freeze()  # or each full collection walks all of TensorFlow, and stalls a customer
     app.run(sock=listener, access_log=False, motd=False, backlog=512)
 
 
 async def _metrics(request: Any) -> Any:
     token = os.environ.get("ASKALIKE_METRICS_TOKEN")
-    given = request.headers.get("Authorization", "").encode(errors="replace")
-    if not token or not hmac.compare_digest(given, f"Bearer {token}".encode()):
+    if not token or not is_bearer_of(token, request.headers.get("Authorization", "")):
         return response.empty(401 if token else 404)
     return response.raw(generate_latest(), content_type=CONTENT_TYPE_LATEST)
 
 
 def _failing_store(agents: Agents) -> str | None:
     try:
-        token_secret()
+        setting("revision")
         agents.locks.get_lock("health")
     except SQLAlchemyError:
         return "The database (ASKALIKE_DATABASE_URL)"

@@ -1,0 +1,1 @@
+"""What the console shows and does, apart from any web framework."""

@@ -1,0 +1,137 @@
+"""What the console's pages show. Each method takes a request's fields and returns JSON values."""
+
+from collections import Counter, defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from askalike.console.bot import Bot
+from askalike.console.fields import Fields
+from askalike.console.trends import trends
+from askalike.conversation.interpreter import Situation
+from askalike.matching.decisions import REASONS
+from askalike.matching.text import OUT_OF_SCOPE, same_text_key
+from askalike.store import inbox
+from askalike.store.changes import Change, latest_changes
+from askalike.store.handoffs import saved_handoffs
+
+PAGE, SAMPLED, TEXTS_SHOWN, SUGGESTED, READY_REPLIES, EXAMPLES_SHOWN = 20, 100, 8, 3, 5, 200
+WORTH_SHOWING = 0.02
+Json = dict[str, Any]
+
+
+def show_inbox(bot: Bot, fields: Fields) -> Json:
+    found, total = inbox.largest_groups(fields.number("offset", 0), PAGE, SAMPLED)
+    groups = [_group(group) for group in found if group.latest]
+    firsts = [group["messages"][0]["text"] for group in groups]
+    for group, match in zip(groups, bot.matcher.match_many(firsts, topics=False), strict=True):
+        clicks = group.pop("clicks")
+        ranked = [*(label for label, _ in clicks.most_common()), *(r.label for r in match.ranking)]
+        labels = [label for label in dict.fromkeys(ranked) if bot.can_teach(label)][:SUGGESTED]
+        group["suggestions"] = [
+            {**bot.described(label), "clicks": clicks[label]} for label in labels
+        ]
+    return {"groups": groups, "total": total, "page": PAGE}
+
+
+def _group(group: inbox.Group) -> Json:
+    copies = defaultdict(list)
+    for row in group.latest:
+        copies[same_text_key(row.text)].append(row)
+    commonest = sorted(copies.values(), key=len, reverse=True)[:TEXTS_SHOWN]
+    return {
+        "id": group.id,
+        "size": group.size,
+        "time": group.latest[0].time,
+        "causes": Counter(row.decision for row in group.latest),
+        "clicks": Counter(row.clicked for row in group.latest if row.clicked),
+        "messages": [
+            {"text": rows[0].text, "ids": [row.id for row in rows], "reply": rows[0].reply}
+            for rows in commonest
+        ],
+    }
+
+
+def show_handoffs(_: Bot, fields: Fields) -> Json:
+    saved = saved_handoffs(PAGE, fields.number("offset", 0))
+    return {
+        "handoffs": [{**asdict(request), "delivered": sent} for _, sent, request in saved],
+        "page": PAGE,
+    }
+
+
+def show_labels(bot: Bot, fields: Fields) -> Json:
+    wanted = fields.text("search", "").casefold().split()
+    found = (bot.described(label) for label in bot.interpreter.topics if bot.can_teach(label))
+    fitting = [
+        d for d in found if all(w in f"{d['label']} {d['title']}".casefold() for w in wanted)
+    ]
+    return {"labels": fitting[:PAGE], "total": len(fitting)}
+
+
+def show_label(bot: Bot, fields: Fields) -> Json:
+    label = fields.text("label")
+    entry, examples = bot.catalog.entries.get(label), bot.matcher.examples_of(label)
+    shown = {"examples": examples[-EXAMPLES_SHOWN:], "total": len(examples)}
+    return {**bot.described(label), "answer": entry.answer if entry else None, **shown}
+
+
+def show_changes(bot: Bot, fields: Fields) -> Json:
+    orphans = bot.knowledge.current().difference.orphans
+
+    def state(change: Change) -> str:
+        entry = bot.catalog.entries.get(change.label)
+        if change.undone or change.id in orphans:
+            return "undone" if change.undone else "waiting for its entry"
+        if change.answer is not None and entry and entry.answer != change.answer:
+            return "replaced"
+        return "in the files" if change.retired and (change.examples or change.answer) else "live"
+
+    changes = latest_changes(fields.number("offset", 0), PAGE)
+    listed = [{**asdict(c), **bot.described(c.label), "state": state(c)} for c in changes]
+    return {"changes": listed, "page": PAGE}
+
+
+def try_message(bot: Bot, fields: Fields) -> Json:
+    situation = Situation(context={**bot.initial_slots, **fields.mapping("context")})
+    match = bot.interpreter.read(fields.message(), None, situation).match
+    answered = (match.topics or [match.label]) if match.decision == "answer" else ()
+    entries = filter(None, map(bot.catalog.entries.get, answered))
+    return {
+        **match.to_dict(),
+        "why": REASONS[match.reason],
+        "answers": [entry.answer for entry in entries],
+        "ranking": [
+            {**bot.described(r.label), "confidence": r.confidence} for r in match.ranking[:5]
+        ],
+    }
+
+
+def assist(bot: Bot, fields: Fields) -> Json:
+    """An agent sees the entries for some customers only too, unless `context` rules them out."""
+    text, context = fields.message(), fields.mapping("context")
+    off = bot.interpreter.switched_off({**bot.initial_slots, **context}) if context else ()
+    match = bot.matcher.match(text, off)
+    likely = {r.label: r.confidence for r in match.ranking if r.confidence >= WORTH_SHOWING}
+    ranked = dict.fromkeys([*match.topics, *match.also]) | likely
+    replies = [
+        {
+            "id": label,
+            "question": entry.title,
+            "answer": entry.answer,
+            "confidence": confidence,
+            "conditions": bot.interpreter.topic(label).conditions,
+        }
+        for label, confidence in ranked.items()
+        if label != OUT_OF_SCOPE and (entry := bot.catalog.entries.get(label))
+    ]
+    similar = bot.past.similar(text)
+    return {
+        "replies": replies[:READY_REPLIES],
+        "similar": similar,
+        "complete": bot.past.is_complete,
+    }
+
+
+def show_trends(bot: Bot, fields: Fields) -> Json:
+    days = min(max(fields.number("days", 28), 1), 366)
+    return trends(days, lambda label: bot.described(label)["title"])

@@ -1,0 +1,104 @@
+"""What was taught at run time. Changes are only ever added: an undo is one more."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import select
+
+from askalike.errors import AskalikeError
+from askalike.store.database import flush_to_disk, open_database
+from askalike.store.inbox import close_group, reopen_groups
+from askalike.store.settings import advance
+from askalike.store.tables import changes, taught
+
+
+@dataclass(frozen=True)
+class Taught:
+    text: str
+    label: str
+    is_added: bool = True
+    conversation: str | None = None
+    """Set if these are a customer's words, so that they can be erased."""
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    examples: Sequence[Taught] = ()
+    questions: Sequence[str] = ()
+    """For an entry: questions by which it is found, should its id change."""
+    answer: str | None = None
+    previous_answer: str | None = None
+    """None for an intent, and for the change that makes an entry."""
+    undoes: int | None = None
+    id: int = 0
+    time: float = field(default_factory=time.time)
+    retired: bool = False
+    """The files have come to hold it."""
+    undone: bool = False
+
+    def inverse(self) -> "Change":
+        examples = [replace(e, is_added=not e.is_added) for e in reversed(self.examples)]
+        before, after = self.previous_answer, self.answer
+        if after is None:
+            before, after = None, before
+        return Change(self.label, examples, self.questions, before, after, undoes=self.id)
+
+
+def save_change(
+    change: Change, revision: int, group: int | None = None, leaving: Sequence[int] = ()
+) -> int:
+    """Raises `Overtaken` if another change came since `revision`. `group` leaves the inbox."""
+    values = {name: getattr(change, name) for name in changes.c.keys() if name != "id"}  # noqa: SIM118
+    with open_database().begin() as connection:
+        advance(connection, "revision", revision)
+        number: int = connection.execute(changes.insert().values(values)).inserted_primary_key[0]
+        if change.examples:
+            connection.execute(
+                taught.insert(), [{**asdict(e), "change": number} for e in change.examples]
+            )
+        if change.undoes:
+            reopen_groups(connection, change.undoes)
+        if group is not None and not close_group(connection, group, number, leaving):
+            raise AskalikeError("Someone has dealt with this group already. Reload the inbox.")
+    flush_to_disk()
+    return number
+
+
+def live_changes(url: str | None = None, also: Sequence[int] = ()) -> list[Change]:
+    """Return, oldest first, those that have not retired, and those in `also`."""
+    wanted = changes.c.retired.is_(False) | changes.c.id.in_(also)
+    return _read(select(changes).where(wanted), url)
+
+
+def changes_from(number: int) -> list[Change]:
+    return _read(select(changes).where(changes.c.id >= number))
+
+
+def latest_changes(offset: int, limit: int) -> list[Change]:
+    return _read(select(changes).order_by(changes.c.id.desc()).offset(offset).limit(limit))[::-1]
+
+
+def retire(through: int, url: str | None = None) -> None:
+    with open_database(url).begin() as connection:
+        advance(connection, "revision")
+        live = changes.update().where(changes.c.id <= through, changes.c.retired.is_(False))
+        connection.execute(live.values(retired=True))
+
+
+def _read(query: Any, url: str | None = None) -> list[Change]:
+    with open_database(url).connect() as connection:
+        rows = sorted(connection.execute(query), key=lambda row: row.id)
+        first, last = (rows[0].id, rows[-1].id) if rows else (0, 0)
+        examples = defaultdict(list)
+        span = select(taught).where(taught.c.change.between(first, last)).order_by(taught.c.id)
+        for row in connection.execute(span):
+            examples[row.change].append(Taught(row.text, row.label, row.is_added, row.conversation))
+        undoing = select(changes.c.undoes).where(changes.c.undoes.between(first, last))
+        undone = set(connection.execute(undoing).scalars())
+    return [
+        Change(**row._mapping, examples=examples[row.id], undone=row.id in undone) for row in rows
+    ]

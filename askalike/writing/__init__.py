@@ -1,0 +1,1 @@
+"""Writing users' files, so that their own programs and askalike read them back as meant."""
