@@ -11,11 +11,11 @@ def register(commands: shared.Commands) -> None:
 
 def run(options: shared.Options) -> int:
     """write what was taught back into data/"""
-    from askalike.store.changes import live_changes, retire
+    from askalike.store.changes import changes_after, last_retired, retire
     from askalike.store.database import database_exists, is_shared
     from askalike.teaching.export import export
 
-    changes = live_changes() if database_exists() else []
+    changes = changes_after(last_retired()) if database_exists() else []
     done = export(shared.data_paths(options), changes, write=not options.dry_run)
     before, left = done.before, done.left
     # Replicas need the changes until their own files have them, and then retire them.

@@ -12,7 +12,7 @@ from askalike.console.fields import Fields
 from askalike.errors import AskalikeError
 from askalike.matching.effects import Effect, effects
 from askalike.store import erasure
-from askalike.store.changes import Change, changes_from, save_change
+from askalike.store.changes import Change, changes_after, save_change
 from askalike.store.message_log import messages_by_id
 from askalike.store.settings import Overtaken
 from askalike.teaching import lessons
@@ -44,7 +44,7 @@ def teach(bot: Bot, fields: Fields) -> Json:
 
 def undo(bot: Bot, fields: Fields) -> Json:
     number = fields.number("change")
-    return _saved(bot, lambda _: lessons.undoing(changes_from(number), number))
+    return _saved(bot, lambda _: lessons.undoing(changes_after(number - 1), number))
 
 
 def erase(bot: Bot, fields: Fields) -> Json:

@@ -61,11 +61,12 @@ def show_handoffs(_: Bot, fields: Fields) -> Json:
 
 def show_labels(bot: Bot, fields: Fields) -> Json:
     wanted = fields.text("search", "").casefold().split()
-    found = (bot.described(label) for label in bot.interpreter.topics if bot.can_teach(label))
-    fitting = [
-        d for d in found if all(w in f"{d['label']} {d['title']}".casefold() for w in wanted)
-    ]
-    return {"labels": fitting[:PAGE], "total": len(fitting)}
+    texts = {e.id: f"{e.id} {' '.join(e.questions)}" for e in bot.catalog.entries.values()}
+    topics = bot.interpreter.topics.items()
+    texts |= {label: f"{label} {topic.title}" for label, topic in topics if not topic.is_entry}
+    fitting = [label for label, text in texts.items() if all(w in text.casefold() for w in wanted)]
+    fitting.sort(key=lambda label: label.casefold() != " ".join(wanted))
+    return {"labels": list(map(bot.described, fitting[:PAGE])), "total": len(fitting)}
 
 
 def show_label(bot: Bot, fields: Fields) -> Json:

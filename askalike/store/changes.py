@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from askalike.errors import AskalikeError
 from askalike.store.database import flush_to_disk, open_database
@@ -68,14 +68,17 @@ def save_change(
     return number
 
 
-def live_changes(url: str | None = None, also: Sequence[int] = ()) -> list[Change]:
-    """Return, oldest first, those that have not retired, and those in `also`."""
-    wanted = changes.c.retired.is_(False) | changes.c.id.in_(also)
-    return _read(select(changes).where(wanted), url)
+def last_retired(url: str | None = None) -> int:
+    """Changes retire in order, so all after this one are live."""
+    with open_database(url).connect() as connection:
+        return (
+            connection.execute(select(func.max(changes.c.id)).where(changes.c.retired)).scalar()
+            or 0
+        )
 
 
-def changes_from(number: int) -> list[Change]:
-    return _read(select(changes).where(changes.c.id >= number))
+def changes_after(number: int, url: str | None = None) -> list[Change]:
+    return _read(select(changes).where(changes.c.id > number), url)
 
 
 def latest_changes(offset: int, limit: int) -> list[Change]:

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from askalike.catalog import Catalog
 from askalike.reading.watcher import Watcher
-from askalike.store.changes import Change, live_changes, retire
+from askalike.store.changes import Change, changes_after, last_retired, retire
 from askalike.store.database import database_exists, database_url
 from askalike.store.settings import setting
 from askalike.teaching.difference import Difference
@@ -47,6 +47,8 @@ class Knowledge:
         self._tables, self._rasa_files = Watcher(paths), Watcher(paths, rasa_files=True)
         self._url, self._polling = url, threading.RLock()
         self._taught: tuple[Sequence[Change], int] = ((), 0)
+        self._settled: int | None = None
+        """These files hold the changes up to here. Another replica's may hold more."""
         self._known = Known(self._tables.current(), self._rasa_files.current(), *self._taught)
         self._followers: list[weakref.WeakMethod[Callable[[Known], None]]] = []
         self._thread = threading.Thread()
@@ -80,6 +82,7 @@ class Knowledge:
             if any(change.id <= settled and not change.retired for change in known.changes):
                 retire(settled, self._url)
             elif settled:
+                self._settled = settled
                 self._taught = [c for c in known.changes if c.id > settled], known.revision
             return known
 
@@ -92,10 +95,14 @@ class Knowledge:
         return known
 
     def _read_changes(self) -> None:
-        changes, seen = self._taught
-        if database_exists(self._url) and (revision := int(setting("revision", self._url))) != seen:
-            # Another replica may retire a change before this one's files have it.
-            self._taught = live_changes(self._url, [change.id for change in changes]), revision
+        if not database_exists(self._url):
+            self._settled = 0
+        elif (revision := int(setting("revision", self._url))) != self._taught[
+            1
+        ] or self._settled is None:
+            if self._settled is None:
+                self._settled = last_retired(self._url)
+            self._taught = changes_after(self._settled, self._url), revision
 
     def _poll_quietly(self) -> None:
         try:

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import shutil
 import sqlite3
 import time
 from pathlib import Path
@@ -127,6 +128,18 @@ def test_what_is_taught_is_live_outlasts_a_restart_and_can_be_undone(console):
     assert console.bot.catalog == read_catalog("data")
     with pytest.raises(AskalikeError, match="undone already"):
         console("undo", change=new)
+
+
+def test_a_replica_keeps_a_change_until_its_own_files_have_it(console, folder):
+    shutil.copytree("data", "elsewhere")
+    other = knowledge.knowledge_of(["elsewhere"])
+    made = console("teach", **DOG)
+    assert made["label"] in other.poll().catalog.entries
+    console("undo", change=made["change"])  # retired before the other has seen the undo
+    assert made["label"] not in other.poll().catalog.entries
+    console("teach", **DOG)
+    main(["export"])
+    assert made["label"] in other.poll().catalog.entries
 
 
 def test_the_preview_shows_what_would_move_and_saves_nothing(console):

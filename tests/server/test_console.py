@@ -145,13 +145,13 @@ def test_teaching_shows_what_would_move_before_saving(page, bot):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 360)])
 def test_every_page_is_accessible_and_fits_the_screen(page, bot, scheme, width):
-    Customer(bot.url)("how much is postage", f"talk to a person {MARKUP}", "jo@example.com")
+    Customer(bot.url)("how much is postage", MARKUP, "talk to a person", "jo@example.com")
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 900})
     shown = {
         "Inbox": "message",
         "Handoffs": "jo@example.com",
-        "Teach": "delivery_cost",
+        "Teach": "delivery_time",
         "History": "taught|;",
         "Try it": "Nearest examples",
         "Agent assist": "answered by the bot",

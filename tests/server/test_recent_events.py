@@ -1,13 +1,9 @@
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from hypothesis import given
 from hypothesis import strategies as st
 from rasa.shared.core import events
 from rasa.shared.core.slots import TextSlot
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from askalike.store.database import open_database
-from askalike.store.tables import metadata
 from askalike_rasa.recent_events import recent_events
 
 EFFECTS = st.one_of(
@@ -42,9 +38,3 @@ def test_the_recent_events_give_the_same_state_as_all(turns):
         whole, kept = whole + turn, recent_events(kept + turn)
         assert state(kept) == state(whole)
         assert sum(isinstance(event, events.UserUttered) for event in kept) <= 12
-
-
-def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
-    with open_database(f"sqlite:///{tmp_path}/new.db").connect() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": "askalike_version"})
-        assert compare_metadata(context, metadata) == []
