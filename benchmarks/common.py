@@ -78,3 +78,8 @@ def medians_ms(works, inputs, run=50):
 def print_row(*cells):
     shown = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
     print(f"| {' | '.join(shown)} |", flush=True)
+
+
+def write_csv(path, header, rows):
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])

@@ -1,17 +1,25 @@
-"""Running Rasa's commands for the benchmarks."""
+"""Running Rasa's and askalike's commands for the benchmarks."""
 
 import os
+import secrets
+import socket
 import subprocess
 import sys
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 
+import requests
 import yaml
 
 BIN = Path(sys.executable).parent
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
+os.environ["ASKALIKE_CONSOLE_TOKEN"] = CONSOLE_TOKEN = secrets.token_hex(16)
 
+UNLIMITED = {
+    "askalike_rasa.WidgetChannel": {"messages_per_minute": 10**9, "requests_per_minute": 10**9}
+}
 ASKALIKE_PIPELINE = [
     {"name": "askalike_rasa.SentenceFeaturizer"},
     {"name": "askalike_rasa.NeighborClassifier"},
@@ -43,3 +51,47 @@ def measure(program, *arguments, cwd):
     if status:
         sys.exit((cwd / "log").read_text()[-3000:])
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return str(probe.getsockname()[1])
+
+
+@contextmanager
+def running(folder, *command):
+    port = free_port()
+    process = subprocess.Popen(
+        [BIN / command[0], *command[1:], "--port", port],
+        cwd=folder,
+        env={**os.environ, "SANIC_HOST": "127.0.0.1"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        process.url = f"http://127.0.0.1:{port}"
+        with socket.socket() as probe:
+            while probe.connect_ex(("127.0.0.1", int(port))):
+                assert process.poll() is None, command
+                time.sleep(0.2)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def console(server, call, **fields):
+    return _post(f"{server.url}/console/api/{call}", CONSOLE_TOKEN, fields)
+
+
+def ask(server, text):
+    """Return the bot's first reply, in a new conversation."""
+    base = f"{server.url}/webhooks/askalike"
+    token = _post(f"{base}/conversations", "", {})["token"]
+    return _post(f"{base}/messages", token, {"text": text})["replies"][0]["text"]
+
+
+def _post(url, token, body):
+    response = requests.post(url, json=body, headers={"Authorization": f"Bearer {token}"})
+    assert response.ok, response.text
+    return response.json()

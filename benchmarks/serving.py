@@ -7,17 +7,16 @@ the same cores as the servers.
 
 import asyncio
 import os
-import socket
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import aiohttp
 import numpy as np
 from common import print_row, read
-from rasa_runs import BIN, dump, measure, nlu_blocks, write_config
+from rasa_runs import UNLIMITED, dump, measure, nlu_blocks, running, write_config
 
 from askalike.project import create_project
 from askalike.reading import read_catalog
@@ -52,33 +51,6 @@ class Answer(Action):
         dispatcher.utter_message(text=chosen["responses"][0]["text"])
         return []
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return str(probe.getsockname()[1])
-
-
-@contextmanager
-def running(folder, *command):
-    port = free_port()
-    process = subprocess.Popen(
-        [BIN / command[0], *command[1:], "--port", port],
-        cwd=folder,
-        env={**os.environ, "SANIC_HOST": "127.0.0.1"},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    try:
-        process.url = f"http://127.0.0.1:{port}"
-        with socket.socket() as probe:
-            while probe.connect_ex(("127.0.0.1", int(port))):
-                assert process.poll() is None, command
-                time.sleep(0.2)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
 
 
 def stock_bot(folder, catalog, action):
@@ -159,8 +131,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         shop = Path(scratch) / "shop"
         create_project(shop)
-        unlimited = {"messages_per_minute": 10**9, "requests_per_minute": 10**9}
-        dump(shop / "credentials.yml", **{"askalike_rasa.WidgetChannel": unlimited})
+        dump(shop / "credentials.yml", **UNLIMITED)
         for action in ("utter_faq", "action_faq"):
             folder = Path(scratch) / action
             stock_bot(folder, read_catalog(shop / "data"), action)

@@ -43,7 +43,7 @@ COMMANDS = (
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def new_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "askalike", description="A support bot that answers by example."
     )
@@ -51,6 +51,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(metavar="COMMAND")
     for command in COMMANDS:
         command.register(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = new_parser()
     options = parser.parse_args(arguments)
     if options.version:
         from importlib.metadata import version

@@ -9,13 +9,15 @@ from askalike.console.fields import Fields
 from askalike.console.trends import trends
 from askalike.conversation.interpreter import Situation
 from askalike.matching.decisions import REASONS
+from askalike.matching.match import Match
 from askalike.matching.text import OUT_OF_SCOPE, same_text_key
+from askalike.privacy import masked
 from askalike.store import inbox
 from askalike.store.changes import Change, latest_changes
 from askalike.store.handoffs import saved_handoffs
 
 PAGE, SAMPLED, TEXTS_SHOWN, SUGGESTED, READY_REPLIES, EXAMPLES_SHOWN = 20, 100, 8, 3, 5, 200
-WORTH_SHOWING = 0.02
+WORTH_SHOWING, NEAR = 0.03, 0.4
 Json = dict[str, Any]
 
 
@@ -25,12 +27,19 @@ def show_inbox(bot: Bot, fields: Fields) -> Json:
     firsts = [group["messages"][0]["text"] for group in groups]
     for group, match in zip(groups, bot.matcher.match_many(firsts, topics=False), strict=True):
         clicks = group.pop("clicks")
-        ranked = [*(label for label, _ in clicks.most_common()), *(r.label for r in match.ranking)]
+        ranked = [*(label for label, _ in clicks.most_common()), *_plausible(bot, match)]
         labels = [label for label in dict.fromkeys(ranked) if bot.can_teach(label)][:SUGGESTED]
         group["suggestions"] = [
             {**bot.described(label), "clicks": clicks[label]} for label in labels
         ]
     return {"groups": groups, "total": total, "page": PAGE}
+
+
+def _plausible(bot: Bot, match: Match) -> list[str]:
+    """One key teaches a suggestion, so a far-fetched one is worse than none."""
+    near = {neighbor.label for neighbor in match.neighbors if neighbor.similarity >= NEAR}
+    labels = [r.label for r in match.ranking if r.confidence >= WORTH_SHOWING or r.label in near]
+    return sorted(labels, key=lambda label: bot.interpreter.topic(label).is_small_talk)
 
 
 def _group(group: inbox.Group) -> Json:
@@ -53,6 +62,8 @@ def _group(group: inbox.Group) -> Json:
 
 def show_handoffs(_: Bot, fields: Fields) -> Json:
     saved = saved_handoffs(PAGE, fields.number("offset", 0))
+    for line in (line for _, _, request in saved for line in request.transcript):
+        line["text"] = masked(line["text"]) if line["from"] == "customer" else line["text"]
     return {
         "handoffs": [{**asdict(request), "delivered": sent} for _, sent, request in saved],
         "page": PAGE,

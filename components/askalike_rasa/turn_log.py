@@ -29,8 +29,9 @@ def log_items(
             if isinstance(e, BotUttered) and "entry" in e.metadata.get(PARSE_KEY, ())
         ]
         decision = details["decision"]
-        if details["entries"] and not answers:  # the entry is gone
-            decision = "decline"
+        asked = any("suggested" in note for note in _notes(after))
+        if (details["entries"] and not answers) or (decision == "clarify" and not asked):
+            decision = "decline"  # the entry is gone, or there was nothing to suggest
         # Words are kept only where someone can use them. What was taught to be declined is no news.
         is_wanted = bool(answers) or (decision != "answer" and details["reason"] != "out_of_scope")
         label = "" if decision == "decline" else details["label"]

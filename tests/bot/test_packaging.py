@@ -12,6 +12,8 @@ def test_a_wheel_built_from_the_sdist_makes_a_bot_outside_the_checkout(tmp_path)
     installed = {"cwd": tmp_path, "PYTHONPATH": str(tmp_path / "site")}
     code = "from askalike.web import pages; print(pages.__file__, pages.widget_script({}))"
     assert succeed("python", "-c", code, **installed).stdout.startswith(str(tmp_path))
+    pages = [*ROOT.glob("askalike/web/static/**/*.*"), *ROOT.glob("askalike/reports/*.*")]
+    assert all((tmp_path / "site" / page.relative_to(ROOT)).is_file() for page in pages)
     succeed("askalike", "init", "bot", **installed)
     installed["cwd"] = tmp_path / "bot"
     succeed("rasa", "train", **installed)

@@ -1,9 +1,10 @@
 import re
+import shlex
 
 import pytest
 from helpers import ROOT, write
 
-from askalike.cli import main
+from askalike.cli import main, new_parser
 from askalike.reading import read_catalog
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -13,7 +14,7 @@ def blocks(name, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / name).read_text(), re.S | re.M)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/matching.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/matching.md", "docs/methods.md"])
 def test_the_python_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = blocks(name, "python")
@@ -39,5 +40,19 @@ def test_the_readme_shows_what_ask_really_answers(capsys, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"(?:\]\(|src=\")(?!http)([\w./-]+)", page.read_text()):
-        assert (page.parent / target).exists()
+    for path, anchor in re.findall(
+        r"(?:\]\(|src=\")(?!http)([\w./-]*)#?([\w-]*)", page.read_text()
+    ):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_shown_parses(page):
+    shown = re.findall(r"(?:^ *|`|bin/)askalike ([a-z][^`\n#]* [^`\n#]+)", page.read_text(), re.M)
+    for line in shown:
+        if not re.fullmatch(r"encoder \w+", line):
+            assert "run" in new_parser().parse_args(shlex.split(line))

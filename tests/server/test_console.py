@@ -127,7 +127,7 @@ def test_teaching_shows_what_would_move_before_saving(page, bot):
     page.keyboard.press("Enter")
     page.get_by_label("More examples").fill("shipping times")
     keep_screenshot(page, "editor")
-    page.get_by_role("button", name="Add").click()
+    page.get_by_role("button", name="Add", exact=True).click()
     expect(page.get_by_role("dialog")).to_contain_text("delivery_time")
     keep_screenshot(page, "effects")
     page.keyboard.press("Escape")
