@@ -11,7 +11,9 @@ from askalike.reading.rasa_yaml import read_yaml
 from askalike.reading.sources import require_distinct_names
 
 TEMPLATES = Path(__file__).with_name("templates")
-SHARED_FILES = ("endpoints.yml", "actions/faq.py", "data/small_talk.yml")
+# A wheel carries a copy of the example bot; in a checkout it is the top level.
+SHOP = TEMPLATES / "shop" if (TEMPLATES / "shop").is_dir() else TEMPLATES.parents[1]
+SHARED_FILES = ("endpoints.yml", "actions/_askalike.py", "data/small_talk.yml")
 SHOP_FILES = (
     *("config.yml", "credentials.yml", "domain.yml", "actions/shop.py", "tests/test_stories.yml"),
     *("data/faq.csv", "data/nlu.yml", "data/rules.yml", "data/stories.yml"),
@@ -21,11 +23,9 @@ IGNORED = "models/\nresults/\n.rasa/\n.askalike/\n__pycache__/\n"
 
 def create_project(folder: Path, faq: Path | None = None) -> None:
     """Write the example shop, or a bot around `faq`. Nothing that exists is overwritten."""
-    # A wheel carries a copy of the example bot; in a checkout it is the top level.
-    shop = TEMPLATES / "shop" if (TEMPLATES / "shop").is_dir() else TEMPLATES.parents[1]
-    files = {name: shop / name for name in (*SHARED_FILES, *(() if faq else SHOP_FILES))}
+    files = {name: SHOP / name for name in (*SHARED_FILES, *(() if faq else SHOP_FILES))}
     if faq:
-        _require_faq(faq, small_talk=files["data/small_talk.yml"])
+        _require_faq(faq)
         suffix = faq.suffix.lower() if faq.suffix.lower() in READERS else ".csv"
         files |= {path.name: path for path in (TEMPLATES / "own_faq").glob("*.yml")}
         if not faq.resolve().is_relative_to((folder / "data").resolve()):
@@ -37,6 +37,11 @@ def create_project(folder: Path, faq: Path | None = None) -> None:
         shutil.copyfile(source, folder / name)
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text(IGNORED)
+
+
+def small_talk_labels() -> set[str]:
+    """The intents that every new bot starts with."""
+    return set(read_catalog(SHOP / "data/small_talk.yml").labels)
 
 
 def read_domain(project: Path, section: str) -> list[Any]:
@@ -55,8 +60,8 @@ def initial_slots(project: Path) -> dict[str, Any]:
     }
 
 
-def _require_faq(faq: Path, small_talk: Path) -> None:
+def _require_faq(faq: Path) -> None:
     catalog = read_catalog(faq)
     if not faq.is_file() or not catalog.entries:
         raise AskalikeError(f'{faq} is no FAQ. Give a table with the header "question,answer".')
-    require_distinct_names(catalog, set(read_catalog(small_talk).labels))
+    require_distinct_names(catalog, small_talk_labels())

@@ -58,6 +58,8 @@ def _submit(tracker: Tracker, contact: str) -> handoffs.Outcome:
     transcript = [
         {"from": speakers[e["event"]], "text": (e.get("metadata") or {}).get("shown", e["text"])}
         for e in events
-        if e["event"] in speakers and e.get("text")
+        if e["event"] in speakers
+        and e.get("text")
+        and not (e.get("metadata") or {}).get("is_external")
     ]
     return handoffs.submit(handoffs.Handoff(tracker.sender_id, time.time(), contact, transcript))

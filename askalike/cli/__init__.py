@@ -80,3 +80,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        if not type(error).__module__.startswith("sqlalchemy"):  # too slow to import for this
+            raise
+        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        print(f"The database failed: {cause}. Check ASKALIKE_DATABASE_URL.", file=sys.stderr)
+        return BAD_INPUT

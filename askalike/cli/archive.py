@@ -18,6 +18,7 @@ def run(options: shared.Options) -> None:
     from askalike.console.past import KEPT_OF_EACH
     from askalike.discovery.cleaning import cleaned_message, cleaned_reply
     from askalike.reading.archives import read_archive
+    from askalike.store.erasure import retention_days
     from askalike.store.message_log import replace_archive
 
     pairs, rows = deque[tuple[str, str]](maxlen=KEPT_OF_EACH), 0
@@ -29,3 +30,5 @@ def run(options: shared.Options) -> None:
         raise AskalikeError('No message has a reply. Put the agents\' replies under "reply".')
     replace_archive(pairs)
     print(f"Stored {len(pairs):,} of {rows:,} rows: the last {KEPT_OF_EACH:,} with a reply.")
+    if days := retention_days():
+        print(f"They are deleted after {days} days. Load them again to keep them.")

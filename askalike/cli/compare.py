@@ -56,7 +56,10 @@ def run(options: shared.Options) -> None:
     shared.print_table([HEADER, *rows])
     for name, cure in skipped.items():
         print(f"\nSkipped {name}. {cure}")
-    print(f"\nThe most accurate is {best}. For config.yml:\n\n{best.config()}", end="")
+    print(
+        f"\nThe most accurate is {best}. Set these two entries in config.yml:\n\n{best.config()}",
+        end="",
+    )
 
 
 def _row(result: "Result") -> list[str]:

@@ -101,9 +101,10 @@ def _write(folder: Path, found: "Discovery", archive: Path, bot: "Matcher | None
     from askalike.discovery.drafts import drafts
     from askalike.discovery.layout import map_data
     from askalike.files import atomic_write
+    from askalike.project import small_talk_labels
     from askalike.reports import write_report
 
-    files = drafts(found.topics, bot.classes_.tolist() if bot else ())
+    files = drafts(found.topics, [*small_talk_labels(), *(bot.classes_.tolist() if bot else ())])
     for name, text in files.items():
         with atomic_write(folder / name) as file:
             file.write(text.encode())

@@ -65,13 +65,14 @@ def tune(options: shared.Options) -> None:
 
 def train(options: shared.Options) -> None:
     """learn word vectors from raw messages"""
+    from askalike.encoders.spec import Spec
     from askalike.encoders.word_files import load_word_table
     from askalike.encoders.word_training import train_word_vectors
     from askalike.files import require_free
     from askalike.reading.archives import read_archive
 
     require_free(options.out)
-    start = load_word_table(options.start)[0] if options.start else None
+    start = load_word_table(Spec.parse(options.start).name)[0] if options.start else None
     messages = (message for path in options.archives for message in read_archive(path))
     texts = (text for message in messages for text in (message.text, message.reply) if text)
     subwords = options.method == "fasttext"

@@ -15,23 +15,20 @@ def register(commands: shared.Commands) -> None:
 def run(options: shared.Options) -> int:
     """delete all that is stored of one customer"""
     from askalike.store import erasure
+    from askalike.store.customers import find_conversations
     from askalike.store.database import database_exists
 
     if not database_exists():
         raise AskalikeError("There is no database here. Run this in the bot's folder.")
-    found = erasure.find_conversations(options.who.strip())
+    found = find_conversations(options.who.strip())
     if not found:
         shared.note(f'No stored conversation has "{options.who}".')
         return 1
-    print(shared.printable("\n".join(found)))
+    shared.print_table((conversation, line[:100]) for conversation, line in found.items())
     question = f"Erase {len(found)} conversation(s) for good?"
     if not options.yes and not sys.stdin.isatty():
         raise AskalikeError(f"{question} Add --yes.")
     if not options.yes and input(f"{question} [y/N] ").strip().lower() not in ("y", "yes"):
         return 1
-    examples = erasure.taught_from(found)
-    erasure.erase(found)
-    shared.note("Erased.")
-    for text in examples:
-        shared.note(f'If you exported it, also delete from data/: "{text}"')
+    shared.note("\n".join(["Erased.", *erasure.erase(list(found))]))
     return 0

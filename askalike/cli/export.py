@@ -1,5 +1,7 @@
 """`askalike export`."""
 
+from pathlib import Path
+
 from askalike.cli import options as shared
 
 
@@ -11,18 +13,21 @@ def register(commands: shared.Commands) -> None:
 
 def run(options: shared.Options) -> int:
     """write what was taught back into data/"""
-    from askalike.store.changes import changes_after, last_retired, retire
+    from askalike.store.changes import live_changes, retire
     from askalike.store.database import database_exists, is_shared
     from askalike.teaching.export import export
 
-    changes = changes_after(last_retired()) if database_exists() else []
-    done = export(shared.data_paths(options), changes, write=not options.dry_run)
+    changes = live_changes() if database_exists() else []
+    paths = shared.data_paths(options)
+    done = export(paths, changes, write=not options.dry_run)
     before, left = done.before, done.left
+    is_whole = [path.resolve() for path in paths] == [Path("data").resolve()]
     # Replicas need the changes until their own files have them, and then retire them.
-    if left.settled and not options.dry_run and not options.data and not is_shared():
+    if left.settled and not options.dry_run and is_whole and not is_shared():
         retire(left.settled)
     if done.written:
-        counts = f"{len(before.added)} added and {len(before.removed) - len(left.removed)} removed"
+        added, removed = before.added.keys() - left.added.keys(), before.removed - left.removed
+        counts = f"{len(added)} added and {len(removed)} removed"
         verb = "Would write" if options.dry_run else "Wrote"
         print(f"{verb} {', '.join(map(str, done.written))}.")
         print(f"Examples: {counts}. Answers: {len(before.answers) - len(left.answers)}.")
@@ -34,8 +39,13 @@ def run(options: shared.Options) -> int:
         *(f'add "{taught.text}" to "{label}"' for (_, label), taught in left.added.items()),
         *(f'delete "{text}" from "{label}"' for text, label in sorted(left.removed)),
         *(f'change the answer of "{label}" to: {answer}' for label, answer in left.answers.items()),
-        *(f'put the entry "{c.label}" back, or undo its change' for c in left.orphans.values()),
+        *(
+            f'put "{c.label}" back, or undo its change and teach it anew'
+            for c in left.orphans.values()
+        ),
     ]
     for problem in problems:
         shared.note(f"Still to do by hand: {problem}")
+    if left.size:
+        shared.note('These stay live. A FAQ in CSV or xlsx with an "id" column can take them all.')
     return 1 if problems else 0

@@ -28,6 +28,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def html_path(text: str) -> Path:
+    """A slip of the hand must not write a report over the data."""
+    if Path(text).suffix.lower() not in (".html", ".htm"):
+        raise argparse.ArgumentTypeError(f'"{text}" does not end in .html')
+    return Path(text)
+
+
 def add_data(parser: Parser) -> None:
     parser.add_argument(
         "--data",
@@ -63,7 +70,7 @@ def add_test(parser: Parser) -> None:
 def add_report(parser: Parser, name: str) -> None:
     default = Path("results") / f"{name}.html"
     parser.add_argument(
-        "--report", type=Path, default=default, metavar="FILE", help=f"(default: {default})"
+        "--report", type=html_path, default=default, metavar="FILE", help=f"(default: {default})"
     )
     parser.add_argument(
         "--no-report", dest="report", action="store_const", const=None, help="write no HTML report"

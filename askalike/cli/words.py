@@ -22,7 +22,9 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument(
         "--top", type=shared.positive, default=10, metavar="N", help="(default: 10)"
     )
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="also draw them, as HTML")
+    parser.add_argument(
+        "--plot", type=shared.html_path, metavar="FILE", help="also draw them, as HTML"
+    )
     shared.add_json(parser)
 
 
@@ -36,6 +38,8 @@ def run(options: shared.Options) -> None:
     table, _ = load_word_table(Spec.parse(name).name)
     terms = " ".join(options.words).replace("+", " + ").split()
     words = [term for term in terms if term not in ("+", "-")]
+    if not words:
+        raise AskalikeError("Give a word, or an analogy such as king - man + woman.")
     if len(words) == len(terms):
         found = {word: table.nearest([word], count=options.top) for word in words}
     else:

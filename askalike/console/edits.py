@@ -44,13 +44,13 @@ def teach(bot: Bot, fields: Fields) -> Json:
 
 def undo(bot: Bot, fields: Fields) -> Json:
     number = fields.number("change")
-    return _saved(bot, lambda _: lessons.undoing(changes_after(number - 1), number))
+    return _saved(bot, lambda catalog: lessons.undoing(catalog, changes_after(number - 1), number))
 
 
 def erase(bot: Bot, fields: Fields) -> Json:
-    erasure.erase([fields.text("conversation")])
+    notes = erasure.erase([fields.text("conversation")])
     bot.knowledge.poll()
-    return {}
+    return {"notes": notes}
 
 
 def _lesson(bot: Bot, catalog: Catalog, fields: Fields) -> Change:
@@ -88,7 +88,7 @@ def _saved(
         known = bot.knowledge.poll()
         change = make(known.catalog)
         with suppress(Overtaken):
-            number = save_change(change, known.revision, group, leaving)
+            number = save_change(change, known.lessons.revision, group, leaving)
             bot.knowledge.poll()
             return {"change": number, **bot.described(change.label)}
     raise AskalikeError("Others are teaching at the same moment. Try again.")

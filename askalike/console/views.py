@@ -1,7 +1,7 @@
 """What the console's pages show. Each method takes a request's fields and returns JSON values."""
 
 from collections import Counter, defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from askalike.console.bot import Bot
@@ -13,7 +13,7 @@ from askalike.matching.match import Match
 from askalike.matching.text import OUT_OF_SCOPE, same_text_key
 from askalike.privacy import masked
 from askalike.store import inbox
-from askalike.store.changes import Change, latest_changes
+from askalike.store.changes import ERASURE, Change, latest_changes
 from askalike.store.handoffs import saved_handoffs
 
 PAGE, SAMPLED, TEXTS_SHOWN, SUGGESTED, READY_REPLIES, EXAMPLES_SHOWN = 20, 100, 8, 3, 5, 200
@@ -99,6 +99,7 @@ def show_changes(bot: Bot, fields: Fields) -> Json:
         return "in the files" if change.retired and (change.examples or change.answer) else "live"
 
     changes = latest_changes(fields.number("offset", 0), PAGE)
+    changes = [replace(c, examples=(), undoes=c.id) if c.label == ERASURE else c for c in changes]
     listed = [{**asdict(c), **bot.described(c.label), "state": state(c)} for c in changes]
     return {"changes": listed, "page": PAGE}
 

@@ -1,7 +1,7 @@
 """Grouping unit vectors."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -14,7 +14,7 @@ from askalike.vectors import Floats, Ints, group_sums, unit
 ALGORITHMS = ("agglomerative", "kmeans", "hdbscan")
 UNASSIGNED = -1
 SMOOTHING_STEPS, REFINING_STEPS = 6, 5
-NEAR_COPY = 0.85
+NEAR_COPY = 0.8
 NEARLY_AS_GOOD = 0.95
 """The silhouette rises slowly for long, so the fewest clusters that come this close are chosen."""
 
@@ -65,11 +65,15 @@ def largest_group(points: Floats, least_similarity: float) -> Ints:
 def _neighbour_links(points: Floats) -> csr_matrix:
     size = len(points)
     count = 1 + min(max(round(math.sqrt(size) / 5), 8), max(size // 8, 1))
-    blocks = (points[start : start + 1000] @ points.T for start in range(0, size, 1000))
+    blocks = _product_blocks(points)
     nearest = np.vstack([np.argpartition(-block, count)[:, :count] for block in blocks]).ravel()
     ones, ends = np.ones(len(nearest), np.float32), np.arange(0, len(nearest) + 1, count)
     links = csr_matrix((ones, nearest, ends), (size, size))
     return links + links.T
+
+
+def _product_blocks(points: Floats) -> Iterator[Floats]:
+    return (points[start : start + 1000] @ points.T for start in range(0, len(points), 1000))
 
 
 def _distances(points: Floats) -> Floats:
@@ -80,12 +84,14 @@ def _distances(points: Floats) -> Floats:
 
 
 def _originals(points: Floats) -> Ints:
-    """Return the rows that are no near-copy of an earlier one."""
-    is_copy = np.zeros(len(points), bool)
-    for start in range(0, len(points), 1000):
-        earlier = points[start : start + 1000] @ points[: start + 1000].T >= NEAR_COPY
-        is_copy[start : start + 1000] = np.tril(earlier, start - 1).any(axis=1)
-    return np.flatnonzero(~is_copy)
+    """Return one row for each set of near-copies: the one that has most of them."""
+    near = np.vstack([block >= NEAR_COPY for block in _product_blocks(points)])
+    is_copy, originals = np.zeros(len(points), bool), []
+    for row in np.argsort(-near.sum(axis=1), kind="stable").tolist():
+        if not is_copy[row]:
+            originals.append(row)
+            is_copy |= near[row]
+    return np.array(originals)
 
 
 def _best_count(points: Floats, originals: Ints, cut: Callable[[int], Ints]) -> int:

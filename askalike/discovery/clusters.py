@@ -14,13 +14,13 @@ from askalike.matching.archive import describe_encoder, read_archive, require_en
 from askalike.matching.lexical import fit_idf
 from askalike.matching.space import LearnedSpace
 from askalike.progress import blocks
-from askalike.vectors import Floats, Ints, group_sums, is_sparse, unit
+from askalike.vectors import Floats, Ints, group_sums, is_sparse, squares, unit
 
 MAX_CLUSTERED = 8000
 """More messages than this are clustered by a sample, and the rest join the nearest cluster."""
 MAX_CLUSTERS = 2000
 LEXICAL_WEIGHT = 0.15
-FOLDED_WIDTH = 768
+FOLDED_WIDTH, MIN_KNOWN = 768, 0.1
 MIN_SIZE = 3
 OUTLIER = 0.25
 """A message is left out if it fits its cluster less than this share of the usual fit."""
@@ -93,14 +93,18 @@ class Clusters:
 
 
 def find_clusters(
-    texts: Sequence[str], encoder: Encoder, count: int | None, algorithm: str
+    texts: Sequence[str], copies: Ints, encoder: Encoder, count: int | None, algorithm: str
 ) -> tuple[Clusters, Placed]:
+    """Return the clusters, largest first. `copies` says how often each text was sent."""
     if (count or 0) > min(len(texts), MAX_CLUSTERS):
         raise AskalikeError(
             f"{len(texts):,} different messages cannot make {count:,} clusters. Ask for "
             f"{min(len(texts), MAX_CLUSTERS):,} at most."
         )
     order = np.random.default_rng(0).permutation(len(texts))
+    is_common = copies >= max(MIN_SIZE, copies.sum() / 1000)
+    if len(texts) > MAX_CLUSTERED:  # the sample must not miss them
+        order = order[np.argsort(~is_common[order], kind="stable")]
     sample, rest = ([texts[row] for row in rows] for rows in np.split(order, [MAX_CLUSTERED]))
     encoder = encoder.fitted(sample)
     vectors = _dense(encoder, sample)
@@ -116,6 +120,9 @@ def find_clusters(
     found = np.full(len(sample), UNASSIGNED)
     found[readable] = cluster(points[readable], count, algorithm)
     found, least_fit = _without_outliers(points, found, keep_all=bool(count))
+    if not count:  # a message that many send word for word is a topic, even if none is like it
+        lone = np.flatnonzero((found == UNASSIGNED) & readable & is_common[order[: len(sample)]])
+        found[lone] = found.max() + 1 + np.arange(len(lone))
     if (found == UNASSIGNED).all():
         raise AskalikeError("No messages are alike enough to form a topic. Give more of them.")
     kept = found != UNASSIGNED
@@ -123,10 +130,11 @@ def find_clusters(
     clusters = Clusters(encoder, space, centers, least_fit)
     placed = _joined([clusters._placed(points, found), *([clusters.place(rest)] if rest else [])])
     back = np.argsort(order)
-    return clusters, Placed(*(column[back] for column in vars(placed).values()))
+    placed = Placed(*(column[back] for column in vars(placed).values()))
+    return _largest_first(clusters, placed, copies)
 
 
-def largest_first(clusters: Clusters, placed: Placed, copies: Ints) -> tuple[Clusters, Placed]:
+def _largest_first(clusters: Clusters, placed: Placed, copies: Ints) -> tuple[Clusters, Placed]:
     kept = placed.clusters != UNASSIGNED
     sizes = np.bincount(placed.clusters[kept], copies[kept], len(clusters.centers))
     order = np.argsort(-sizes, kind="stable")
@@ -162,6 +170,8 @@ def _dense(encoder: Encoder, texts: Sequence[str]) -> Floats:
     """Not through the disk cache: these are customers' words. Sparse rows are folded by hashing."""
     vectors = encoder.encode(texts)
     if is_sparse(vectors):
+        known = unit(vectors)[:, : len(encoder.state["terms"])]
+        vectors = known.multiply((squares(known) >= MIN_KNOWN)[:, None]).tocsr()
         columns, signs = np.divmod(
             np.random.RandomState(0).randint(2 * FOLDED_WIDTH, size=vectors.shape[1]), 2
         )

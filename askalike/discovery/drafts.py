@@ -23,6 +23,7 @@ def drafts(topics: Sequence[Topic], taken: Collection[str] = ()) -> dict[str, st
         )
         if topic.answer or asks:
             note = "check the answer" if topic.answer else "write the answer"
+            note += "; fill in what is masked" * bool(re.search(r"<\w+>", topic.answer or ""))
             rows.append([label, topic.examples[0], topic.answer or NO_ANSWER_YET, note])
             rows += [[label, text, "", ""] for text in topic.examples[1:]]
         elif examples := list(filter(None, map(nlu_example, topic.examples))):

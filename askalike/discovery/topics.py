@@ -10,7 +10,7 @@ import numpy as np
 
 from askalike.discovery.cleaning import cleaned_message, cleaned_reply
 from askalike.discovery.clustering import UNASSIGNED, largest_group
-from askalike.discovery.clusters import Clusters, Placed, find_clusters, largest_first
+from askalike.discovery.clusters import Clusters, Placed, find_clusters
 from askalike.discovery.naming import describe
 from askalike.encoders import Encoder
 from askalike.entities import find_entities
@@ -97,9 +97,7 @@ def discover(
 ) -> Discovery:
     distinct = Distinct.of(messages)
     copies = np.bincount([at for at in distinct.of_row if at is not None])
-    clusters, placed = largest_first(
-        *find_clusters(distinct.texts, encoder, count, algorithm), copies
-    )
+    clusters, placed = find_clusters(distinct.texts, copies, encoder, count, algorithm)
     return _described(messages, distinct, clusters, placed, bot)
 
 

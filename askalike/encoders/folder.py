@@ -76,7 +76,9 @@ def _pooling(spec: str, folder: Path) -> str:
     steps = {step["type"].split(".")[-1] for step in read_json(folder / "modules.json")}
     settings = read_json(folder / "1_Pooling" / "config.json")
     modes = [key for key, on in settings.items() if key.startswith("pooling_mode_") and on]
-    named = settings.get("pooling_mode") or [POOLINGS.get(mode) for mode in modes] or "mean"
+    # ONNX conversions often leave the settings out, and the BGE models were trained with CLS.
+    usual = "cls" if re.search(r"\bbge\b", Path(spec).name.lower()) else "mean"
+    named = settings.get("pooling_mode") or [POOLINGS.get(mode) for mode in modes] or usual
     pooling, *more = [named] if isinstance(named, str) else named
     plain = not more and settings.get("include_prompt", True) and pooling in POOLINGS.values()
     if not plain or steps - {"Transformer", "Pooling", "Normalize"}:

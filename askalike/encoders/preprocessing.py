@@ -22,6 +22,7 @@ MAX_REMEMBERED_WORDS = 50_000
 _TAG = re.compile(
     r"<(script|style)\b[^<>]*>[^<]*</\1>|</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--[^<>]*-->", re.I
 )
+_RUN_OF_MARKS = re.compile(r"([^\w\s]{8})[^\w\s]+")
 _ACCENTED_LATIN = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 _PLAIN_LETTERS = str.maketrans(
     dict(zip("øØłŁđĐ\u0131ßæÆœŒ", [*"oOlLdDi", "ss", "ae", "AE", "oe", "OE"], strict=True))
@@ -62,6 +63,7 @@ class Preprocessor:
         text = text.encode(errors="replace").decode()
         text = without_html(text) if self.html else text
         text = unicodedata.normalize("NFC", text).replace("\u2019", "'")
+        text = _RUN_OF_MARKS.sub(r"\1", text)  # spaCy's time grows with the square of a run
         tokens = _tokenizer(self.language)(text.lower() if self.lowercase else text)
         kept = [token.text for token in tokens if not self._drops(token)]
         if self.lemmas:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from askalike.encoders.base import Encoder
-from askalike.encoders.folder import open_folder
+from askalike.encoders.folder import POOLINGS, open_folder
 from askalike.encoders.preprocessing import OPTIONS, STEPS, Preprocessor
 from askalike.encoders.registry import load_encoder
 from askalike.encoders.spec import Spec
@@ -51,11 +52,17 @@ class TransformerEncoder(Encoder):
 
     def __init__(self, spec: str, quantize: bool = True) -> None:
         parsed = Spec.parse(spec)
-        parsed.require_options_among(OPTIONS)
+        parsed.require_options_among([*OPTIONS, "pooling"])
         folder = open_folder(parsed.name)
+        if folder.pooling != "in_graph":
+            folder = replace(
+                folder, pooling=parsed.choice("pooling", set(POOLINGS.values()), folder.pooling)
+            )
         # A transformer reads raw text best, so each step is off until it is asked for.
         off = dict.fromkeys(STEPS, False)
-        self._preprocessor = Preprocessor.from_spec(parsed, **off) if parsed.options else None
+        self._preprocessor = (
+            Preprocessor.from_spec(parsed, **off) if parsed.options.keys() & OPTIONS else None
+        )
         self.spec = spec
         self.tuning = folder.tuning
         self._pool, self._prefix = POOL[folder.pooling], folder.prefix
@@ -67,9 +74,12 @@ class TransformerEncoder(Encoder):
         self.cache_name = f"{self.fingerprint}-{onnxruntime.__version__}"
         try:
             self._tokenizer = Tokenizer.from_file(str(folder.tokenizer))
+            self._unknown = set(map(self._tokenizer.token_to_id, ("[UNK]", "<unk>")))
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(folder.max_tokens)
-            self._use(self._fastest_graph(folder.graph) if quantize else folder.graph)
+            # Weights in a file of their own are too large for one graph in memory.
+            shrink = quantize and len(files) == 2
+            self._use(self._fastest_graph(folder.graph) if shrink else folder.graph)
         except Exception as error:  # both libraries raise plain Exceptions
             raise AskalikeError(
                 f'The encoder "{spec}" cannot be loaded ({error}). Delete {folder.graph.parent} '
@@ -103,7 +113,7 @@ class TransformerEncoder(Encoder):
             text = " ".join(self._preprocessor.words(raw)) if self._preprocessor else raw
             text = self._prefix + text.encode(errors="replace").decode()
             tokens = self._tokenizer.encode(text)
-            if _is_readable(tokens, text, len(self._prefix)):
+            if _is_readable(tokens, text, len(self._prefix), self._unknown):
                 by_length[len(tokens)].append((row, tokens.ids))
         batches = []
         for length, group in sorted(by_length.items(), reverse=True):
@@ -154,11 +164,11 @@ class TransformerEncoder(Encoder):
         return graph if faithful else original
 
 
-def _is_readable(tokens: Encoding, text: str, start: int) -> bool:
+def _is_readable(tokens: Encoding, text: str, start: int, unknown: set[int]) -> bool:
     """Unknown scripts and emoji all become one token, which would make them all look alike."""
     known = [
-        token not in ("[UNK]", "<unk>")
-        for token, (begin, end) in zip(tokens.tokens, tokens.offsets, strict=True)
+        token not in unknown
+        for token, (begin, end) in zip(tokens.ids, tokens.offsets, strict=True)
         if end > start and _LETTER.search(text, begin, end)
     ]
     return sum(known) > MIN_KNOWN_SHARE * len(known)

@@ -16,7 +16,7 @@ from askalike.privacy import masked
 from askalike.progress import progress
 from askalike.vectors import Floats, group_means, squares, unit
 
-DIMENSIONS, MIN_WORDS = 100, 10
+DIMENSIONS, MIN_WORDS, MAX_CHARACTERS = 100, 10, 20_000
 SMALL_ARCHIVE = 50_000
 """In fewer words than this, even one that occurs once is worth a vector."""
 WORDS_TO_SEE = 3_000_000
@@ -62,7 +62,7 @@ def _write_words(texts: Iterable[str], path: Path, preprocessor: Preprocessor) -
     counts: Counter[str] = Counter()
     with path.open("w", encoding="utf-8") as file, progress(None, "Reading") as bar:
         for text in texts:
-            words = preprocessor.words(masked(text))
+            words = preprocessor.words(masked(text[:MAX_CHARACTERS]))
             counts.update(words)
             print(*words, file=file)
             bar.update()

@@ -22,6 +22,7 @@ from askalike.evaluation.metrics import coverage_curve, summarize
 from askalike.evaluation.outcomes import Outcome, fitted_on, folds, require_held_out, tested
 from askalike.maps import pca_map, tsne_map, within_frame
 from askalike.matching.matcher import Matcher
+from askalike.matching.text import OUT_OF_SCOPE
 from askalike.matching.threads import single_threaded
 from askalike.progress import progress
 
@@ -45,6 +46,8 @@ class Result:
 
 def splits_of(examples: Sequence[Example], test: Sequence[Example] | None) -> list[Split]:
     """Without a test set, take folds until enough messages are held out."""
+    if test and all(example.label == OUT_OF_SCOPE for example in test):
+        raise AskalikeError("The test file has only out-of-scope messages. Add some with answers.")
     if test:
         return [(examples, test)]
     splits: list[Split] = []

@@ -13,8 +13,7 @@ from askalike.reading.columns import column_key
 from askalike.reading.examples import standard_label
 from askalike.reading.tables import Table
 
-MIN_WORDS_OF_SHARED_ANSWER = 4
-"""Without ids, rows with one answer are paraphrases, unless it is as short as "Yes."."""
+DERIVED_ID = re.compile(r"(.*-)?q[0-9a-f]{7}0")
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,11 @@ def derived_id(question: str, distinction: str = "") -> str:
     return "-".join([*(word.replace("'", "") for word in words(question)[:6]), f"q{digest[:7]}0"])
 
 
+def binds_rows(answer: str) -> bool:
+    """Without ids, rows with one answer are paraphrases, unless it is as short as "Yes."."""
+    return len(answer.split()) >= 4
+
+
 def has_derived_ids(catalog: Catalog) -> bool:
     return any(entry.id == derived_id(entry.title) for entry in catalog.entries.values())
 
@@ -101,7 +105,7 @@ def _with_ids(rows: Sequence[FaqRow]) -> list[FaqRow]:
         if not entry_id:
             twinned = variants[same_text_key(row.question)] > 1
             entry_id = derived_id(row.question, repr(sorted(row.fields)) if twinned else "")
-            if len(row.answer.split()) >= MIN_WORDS_OF_SHARED_ANSWER:
+            if binds_rows(row.answer):
                 entry_id = by_answer.setdefault((row.answer, row.fields), entry_id)
         named.append(replace(row, id=entry_id))
     return named

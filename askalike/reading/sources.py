@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from askalike.catalog import Catalog, Example, Fields
-from askalike.errors import AskalikeError
+from askalike.errors import AskalikeError, unknown_name
 from askalike.reading.examples import require_text, table_examples
-from askalike.reading.faq import FaqRow, build_entries, faq_rows
+from askalike.reading.faq import DERIVED_ID, FaqRow, build_entries, faq_rows
 from askalike.reading.grids import READERS
 from askalike.reading.rasa_yaml import block_examples, declared_conditions, intent_blocks
 from askalike.reading.tables import Table, read_tables
@@ -41,6 +41,12 @@ def read_catalog(paths: Paths, tables_only: bool = False) -> Catalog:
     for example in listed:  # examples labelled with an entry's id are its paraphrases
         if entry := entries.get(example.label):
             entries[entry.id] = replace(entry, questions=(*entry.questions, example.text))
+        elif entries and DERIVED_ID.fullmatch(example.label):
+            problem = unknown_name("entry", example.label, list(entries)[:5000])
+            raise AskalikeError(
+                f'{example.source}: {problem:.300} Without an "id" column, an entry\'s id changes '
+                "with its first question. Correct this row, or delete it."
+            )
     catalog = Catalog((*questions, *listed), entries).after(rasa_files)
     require_distinct_names(catalog, set(rasa_files.labels))
     if not catalog.examples and not tables_only:

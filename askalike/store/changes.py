@@ -1,18 +1,27 @@
 """What was taught at run time. Changes are only ever added: an undo is one more."""
 
+import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.engine import Connection
 
 from askalike.errors import AskalikeError
 from askalike.store.database import flush_to_disk, open_database
 from askalike.store.inbox import close_group, reopen_groups
 from askalike.store.settings import advance
 from askalike.store.tables import changes, taught
+
+ERASURE = "(erased)"
+"""The label of a change that takes erased examples out of the files. It holds their digests."""
+
+
+def digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -52,14 +61,9 @@ def save_change(
     change: Change, revision: int, group: int | None = None, leaving: Sequence[int] = ()
 ) -> int:
     """Raises `Overtaken` if another change came since `revision`. `group` leaves the inbox."""
-    values = {name: getattr(change, name) for name in changes.c.keys() if name != "id"}  # noqa: SIM118
     with open_database().begin() as connection:
         advance(connection, "revision", revision)
-        number: int = connection.execute(changes.insert().values(values)).inserted_primary_key[0]
-        if change.examples:
-            connection.execute(
-                taught.insert(), [{**asdict(e), "change": number} for e in change.examples]
-            )
+        number = insert_change(connection, change)
         if change.undoes:
             reopen_groups(connection, change.undoes)
         if group is not None and not close_group(connection, group, number, leaving):
@@ -68,13 +72,32 @@ def save_change(
     return number
 
 
-def last_retired(url: str | None = None) -> int:
-    """Changes retire in order, so all after this one are live."""
-    with open_database(url).connect() as connection:
-        return (
-            connection.execute(select(func.max(changes.c.id)).where(changes.c.retired)).scalar()
-            or 0
+def insert_change(connection: Connection, change: Change) -> int:
+    values = {
+        column.name: getattr(change, column.name) for column in changes.c if not column.primary_key
+    }
+    number: int = connection.execute(changes.insert().values(values)).inserted_primary_key[0]
+    if change.examples:
+        connection.execute(
+            taught.insert(), [{**asdict(e), "change": number} for e in change.examples]
         )
+    return number
+
+
+def live_changes(url: str | None = None) -> list[Change]:
+    return _read(select(changes).where(changes.c.retired.is_(False)), url)
+
+
+def last_change(url: str | None = None) -> int:
+    with open_database(url).connect() as connection:
+        return connection.execute(select(func.max(changes.c.id))).scalar() or 0
+
+
+def customers_words(url: str | None = None) -> frozenset[str]:
+    """Return every example that came from a customer, exported or not."""
+    query = select(taught.c.text).where(taught.c.conversation.is_not(None))
+    with open_database(url).connect() as connection:
+        return frozenset(connection.execute(query).scalars())
 
 
 def changes_after(number: int, url: str | None = None) -> list[Change]:
@@ -85,11 +108,11 @@ def latest_changes(offset: int, limit: int) -> list[Change]:
     return _read(select(changes).order_by(changes.c.id.desc()).offset(offset).limit(limit))[::-1]
 
 
-def retire(through: int, url: str | None = None) -> None:
+def retire(ids: Collection[int], url: str | None = None) -> None:
+    one = changes.update().where(changes.c.id == bindparam("key")).values(retired=True)
     with open_database(url).begin() as connection:
         advance(connection, "revision")
-        live = changes.update().where(changes.c.id <= through, changes.c.retired.is_(False))
-        connection.execute(live.values(retired=True))
+        connection.execute(one, [{"key": number} for number in sorted(ids)])
 
 
 def _read(query: Any, url: str | None = None) -> list[Change]:

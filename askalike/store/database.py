@@ -2,14 +2,22 @@
 
 import logging
 import os
+import re
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import create_engine, event, text
 from sqlalchemy.engine import Engine, make_url
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.pool import QueuePool
+
+from askalike.errors import AskalikeError
 
 STATE_FOLDER = ".askalike"
 MIGRATION_LOCK = 0x61736B61
@@ -17,6 +25,7 @@ CONNECTION_OPTIONS: dict[str, dict[str, Any]] = {
     "sqlite": {"check_same_thread": False},
     "postgresql": {"connect_timeout": 3, "tcp_user_timeout": 5000},
 }
+_WAIT_MS = ContextVar("wait_ms", default=5000)
 _OPENING = threading.Lock()
 
 
@@ -34,11 +43,27 @@ def database_exists(url: str | None = None) -> bool:
     return is_shared(url) or Path(make_url(url or database_url()).database or "").is_file()
 
 
-def flush_to_disk(mode: str = "PASSIVE") -> None:
-    """Make SQLite's commits outlast the machine. TRUNCATE also wipes old rows from its log."""
-    if not is_shared():
-        with open_database().connect() as connection:
-            connection.execute(text(f"PRAGMA wal_checkpoint({mode})"))
+def flush_to_disk(mode: str = "PASSIVE") -> bool:
+    """Make SQLite's commits outlast the machine. TRUNCATE also wipes old rows from its log, unless
+    another program is reading. Return whether it could."""
+    if is_shared():
+        return True
+    with impatiently(), open_database().connect() as connection:
+        for _ in range(20):  # in short tries, since each keeps customers' turns waiting
+            if not connection.execute(text(f"PRAGMA wal_checkpoint({mode})")).scalar():
+                return True
+            time.sleep(0.1)
+    return False
+
+
+@contextmanager
+def impatiently() -> Iterator[None]:
+    """Within this, SQLite gives up quickly if another writer has the database."""
+    token = _WAIT_MS.set(20)
+    try:
+        yield
+    finally:
+        _WAIT_MS.reset(token)
 
 
 def open_database(url: str | None = None) -> Engine:
@@ -52,21 +77,29 @@ def _open(url: str) -> Engine:
     from alembic import command
     from alembic.config import Config
 
-    address = make_url(url)
+    try:  # hosts hand out postgres://, and SQLAlchemy's default driver depends on its version
+        address = make_url(re.sub("^postgres(ql)?:", "postgresql+psycopg2:", url))
+    except (ArgumentError, ValueError):
+        address = None
+    if address is None or address.get_backend_name() not in CONNECTION_OPTIONS:
+        raise AskalikeError(
+            "ASKALIKE_DATABASE_URL must look like postgresql://USER@HOST/NAME or sqlite:///FILE."
+        )
     is_sqlite = address.get_backend_name() == "sqlite"
     if is_sqlite and address.database:
         Path(address.database).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Errors are logged, and must not carry customers' words.
     engine = create_engine(
-        url,
+        address,
         future=True,
         hide_parameters=True,
         poolclass=QueuePool,
         pool_pre_ping=not is_sqlite,
-        connect_args=CONNECTION_OPTIONS.get(address.get_backend_name(), {}),
+        connect_args=CONNECTION_OPTIONS[address.get_backend_name()],
     )
     if is_sqlite:
         event.listen(engine, "connect", _tune_sqlite)
+        event.listen(engine, "checkout", _set_patience)
     config = Config()
     config.set_main_option("script_location", "askalike.store:migrations")
     with engine.begin() as connection:
@@ -84,3 +117,7 @@ def _tune_sqlite(connection: Any, _: object) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA secure_delete = ON")
+
+
+def _set_patience(connection: Any, *_: object) -> None:
+    connection.execute(f"PRAGMA busy_timeout = {_WAIT_MS.get()}")

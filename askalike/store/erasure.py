@@ -1,8 +1,6 @@
 """Deleting customers' data: on request, and when it has been kept long enough."""
 
-import json
 import os
-import re
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -11,18 +9,17 @@ from sqlalchemy import select
 from sqlalchemy.engine import Connection
 
 from askalike.errors import AskalikeError
-from askalike.privacy import EMAIL, PHONE
+from askalike.matching.text import same_text_key
+from askalike.store.changes import ERASURE, Change, Taught, digest, insert_change
 from askalike.store.database import flush_to_disk, open_database
 from askalike.store.inbox import recount
 from askalike.store.message_log import DAY
 from askalike.store.settings import advance
-from askalike.store.tables import events, feedback, handoffs, messages, recent, taught
+from askalike.store.tables import changes, events, feedback, handoffs, messages, recent, taught
 
 RETENTION_VARIABLE, DEFAULT_RETENTION_DAYS = "ASKALIKE_RETENTION_DAYS", 90
 CONVERSATIONS_AT_ONCE, ROWS_AT_ONCE = 50, 500
 """Small steps, since on SQLite a customer's turn waits for each."""
-PHONE_DIGITS = 9
-"""The last digits stay the same with or without the country's code."""
 
 
 def retention_days() -> int:
@@ -49,60 +46,42 @@ def delete_some_expired(days: int) -> bool:
     return bool(conversations or ids)
 
 
-def erase(conversations: Sequence[str]) -> None:
-    """Delete all that is stored of these conversations, and the examples taught from them."""
+def erase(conversations: Sequence[str]) -> list[str]:
+    """Delete all that is stored of these conversations. Return what is left for a person to do."""
+    said, examples = set[str](), set[str]()
     with open_database().begin() as connection:
         advance(connection, "revision")
         for conversation in filter(None, conversations):
+            for table, texts in ((messages, said), (taught, examples)):
+                own = select(table.c.text).filter_by(conversation=conversation)
+                texts.update(connection.execute(own).scalars())
             _delete_conversations(connection, [conversation])
-            # By text, since a later change may have moved the example to another label.
-            own = select(taught.c.text).filter_by(conversation=conversation)
-            texts = connection.execute(own).scalars().all()
-            connection.execute(taught.delete().where(taught.c.text.in_(texts)))
-    flush_to_disk("TRUNCATE")
-
-
-def taught_from(conversations: Sequence[str]) -> list[str]:
-    query = select(taught.c.text).where(taught.c.conversation.in_(conversations)).distinct()
-    with open_database().connect() as connection:
-        return sorted(connection.execute(query).scalars())
-
-
-def find_conversations(who: str) -> list[str]:
-    """`who` is a conversation's id, an email address, a phone number, or SLOT=VALUE."""
-    found: set[str] = set()
-    with open_database().connect() as connection:
-        owners = (events.c.sender_id, *(t.c.conversation for t in (messages, handoffs, taught)))
-        for column in owners if who else ():
-            found.update(connection.execute(select(column).where(column == who).limit(1)).scalars())
-        if found or not (EMAIL.fullmatch(who) or PHONE.fullmatch(who) or "=" in who):
-            return sorted(found)
-        for row in connection.execute(select(handoffs.c.conversation, handoffs.c.contact)):
-            if _names(who, row.contact):
-                found.add(row.conversation)
-        said = select(events.c.sender_id, events.c.data).where(
-            events.c.type_name.in_(["user", "slot"])
+        notes = _forget_examples(connection, examples) + _entries_named(connection, said)
+    if not flush_to_disk("TRUNCATE"):
+        notes.append(
+            "Another program is reading the database. Its -wal file keeps old copies meanwhile."
         )
-        for row in connection.execution_options(stream_results=True).execute(said):
-            if _is_about(who, json.loads(row.data)):
-                found.add(row.sender_id)
-    return sorted(found)
+    return notes
 
 
-def _is_about(who: str, event: dict[str, Any]) -> bool:
-    if event["event"] == "slot" and who == f"{event['name']}={event['value']}":
-        return True
-    return _names(who, str(event.get("text") or event.get("value") or ""))
+def _forget_examples(connection: Connection, texts: set[str]) -> list[str]:
+    if not texts:
+        return []
+    # By text, since a later change may have moved the example to another label.
+    connection.execute(taught.delete().where(taught.c.text.in_(texts)))
+    hashed = [Taught(digest(same_text_key(text)), "", is_added=False) for text in sorted(texts)]
+    insert_change(connection, Change(ERASURE, hashed))
+    return ["If its examples were exported, run `askalike export` to take them out of the files."]
 
 
-def _names(who: str, text: str) -> bool:
-    if EMAIL.fullmatch(who):
-        return "@" in text and who.casefold() in map(str.casefold, EMAIL.findall(text))
-    return bool(PHONE.fullmatch(who)) and _digits(who) in map(_digits, PHONE.findall(text))
-
-
-def _digits(number: str) -> str:
-    return re.sub(r"\D", "", number)[-PHONE_DIGITS:]
+def _entries_named(connection: Connection, said: set[str]) -> list[str]:
+    keys = set(map(same_text_key, said))
+    made = select(changes).where(changes.c.answer.is_not(None), changes.c.previous_answer.is_(None))
+    return [
+        f'The entry "{row.label}" was made with this customer\'s words as its question. Reword it.'
+        for row in connection.execute(made)
+        if same_text_key(row.questions[0]) in keys
+    ]
 
 
 def _delete_conversations(connection: Connection, conversations: Sequence[str]) -> None:

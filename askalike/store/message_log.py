@@ -93,7 +93,7 @@ def write_batch(items: Sequence[Logged | Reaction]) -> None:
 
 
 def replace_archive(pairs: Iterable[tuple[str, str]]) -> None:
-    """Store (message, agent's reply) pairs in place of the earlier ones."""
+    """Store cleaned (message, agent's reply) pairs in place of the earlier ones."""
     rows = [_row(Logged("", time.time(), ARCHIVED, "", *pair)) for pair in pairs]
     with open_database().begin() as connection:
         connection.execute(messages.delete().filter_by(decision=ARCHIVED))
@@ -123,7 +123,7 @@ def _row(item: Logged) -> dict[str, Any]:
         "time": item.time,
         "text": masked(item.text),
         "decision": item.decision,
-        "reply": masked(item.reply) if item.decision == ARCHIVED else item.reply,
+        "reply": item.reply,
         "group_id": WAITING if item.decision in ("clarify", "decline") else None,
     }
 

@@ -6,15 +6,23 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from operator import is_not
 from pathlib import Path
 
 from sqlalchemy.exc import SQLAlchemyError
 
 from askalike.catalog import Catalog
 from askalike.reading.watcher import Watcher
-from askalike.store.changes import Change, changes_after, last_retired, retire
+from askalike.store.changes import (
+    Change,
+    changes_after,
+    customers_words,
+    last_change,
+    live_changes,
+    retire,
+)
 from askalike.store.database import database_exists, database_url
 from askalike.store.settings import setting
 from askalike.teaching.difference import Difference
@@ -24,16 +32,22 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.3
 
 
+@dataclass(frozen=True)
+class Lessons:
+    changes: Sequence[Change] = ()
+    revision: int = 0
+    customers_words: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True, eq=False)
 class Known:
     tables: Catalog
     rasa_files: Catalog
-    changes: Sequence[Change]
-    revision: int
+    lessons: Lessons
 
     @cached_property
     def difference(self) -> Difference:
-        return Difference.of(self.tables.after(self.rasa_files), self.changes)
+        return Difference.of(self.tables.after(self.rasa_files), self.lessons.changes)
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -46,10 +60,9 @@ class Knowledge:
     def __init__(self, paths: Sequence[Path], url: str) -> None:
         self._tables, self._rasa_files = Watcher(paths), Watcher(paths, rasa_files=True)
         self._url, self._polling = url, threading.RLock()
-        self._taught: tuple[Sequence[Change], int] = ((), 0)
-        self._settled: int | None = None
-        """These files hold the changes up to here. Another replica's may hold more."""
-        self._known = Known(self._tables.current(), self._rasa_files.current(), *self._taught)
+        self._lessons = Lessons()
+        self._last_seen: int | None = None
+        self._known = Known(self._tables.current(), self._rasa_files.current(), self._lessons)
         self._followers: list[weakref.WeakMethod[Callable[[Known], None]]] = []
         self._thread = threading.Thread()
 
@@ -78,31 +91,36 @@ class Knowledge:
                 for follower in self._followers:
                     if update := follower():
                         update(known)
-            settled = known.difference.settled
-            if any(change.id <= settled and not change.retired for change in known.changes):
-                retire(settled, self._url)
+            settled = [
+                change for change in known.lessons.changes if change.id in known.difference.settled
+            ]
+            if fresh := [change.id for change in settled if not change.retired]:
+                retire(fresh, self._url)
             elif settled:
-                self._settled = settled
-                self._taught = [c for c in known.changes if c.id > settled], known.revision
+                left = [c for c in known.lessons.changes if c.id not in known.difference.settled]
+                self._lessons = replace(known.lessons, changes=left)
             return known
 
     def _latest(self) -> Known:
-        known = self._known
-        parts = self._tables.current(), self._rasa_files.last, *self._taught
-        seen = known.tables, known.rasa_files, known.changes
-        if parts[3] != known.revision or any(a is not b for a, b in zip(parts, seen, strict=False)):
+        known, parts = self._known, (self._tables.current(), self._rasa_files.last, self._lessons)
+        if any(map(is_not, parts, (known.tables, known.rasa_files, known.lessons))):
             self._known = known = Known(*parts)
         return known
 
     def _read_changes(self) -> None:
-        if not database_exists(self._url):
-            self._settled = 0
-        elif (revision := int(setting("revision", self._url))) != self._taught[
-            1
-        ] or self._settled is None:
-            if self._settled is None:
-                self._settled = last_retired(self._url)
-            self._taught = changes_after(self._settled, self._url), revision
+        """A change that another replica has retired stays here until these files hold it too."""
+        old, url = self._lessons, self._url
+        if not database_exists(url):
+            self._last_seen = 0
+        elif (revision := int(setting("revision", url))) != old.revision or self._last_seen is None:
+            if self._last_seen is None:
+                last, changes = last_change(url), live_changes(url)
+            else:
+                last, held = self._last_seen, {change.id for change in old.changes}
+                found = changes_after(min(held, default=last + 1) - 1, url)
+                changes = [change for change in found if change.id in held or change.id > last]
+            self._lessons = Lessons(changes, revision, customers_words(url))
+            self._last_seen = max([last, *(change.id for change in changes)])
 
     def _poll_quietly(self) -> None:
         try:

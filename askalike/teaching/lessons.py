@@ -6,7 +6,7 @@ from askalike.catalog import Catalog, Entry, new_label
 from askalike.errors import AskalikeError, unknown_name
 from askalike.matching.text import MAX_MESSAGE_LENGTH, OUT_OF_SCOPE, same_text_key
 from askalike.reading.faq import derived_id, has_derived_ids
-from askalike.store.changes import Change, Taught
+from askalike.store.changes import ERASURE, Change, Taught
 from askalike.writing.cells import nlu_example, storable
 
 MAX_ANSWER_LENGTH, MAX_EXAMPLES = 10_000, 200
@@ -53,7 +53,7 @@ def remove_example(catalog: Catalog, label: str, text: str) -> Change:
     return _change(label, catalog.entries.get(label), _removals(catalog, [(text, label)]))
 
 
-def undoing(later: Sequence[Change], number: int) -> Change:
+def undoing(catalog: Catalog, later: Sequence[Change], number: int) -> Change:
     """`later` holds the change with this number, and all after it."""
     if not later or later[0].id != number or later[0].undone or later[0].undoes:
         raise AskalikeError("That change has been undone already. Reload the page.")
@@ -65,6 +65,12 @@ def undoing(later: Sequence[Change], number: int) -> Change:
         builds_on_it = other.label == change.label and (makes_entry or both_answer)
         if builds_on_it or keys & {same_text_key(example.text) for example in other.examples}:
             raise AskalikeError(f'A later change to "{other.label}" builds on it. Undo that first.')
+    if change.label == ERASURE:
+        raise AskalikeError("An erasure cannot be undone.")
+    entry = catalog.find_entry(change.label, change.questions) if change.answer else None
+    grown = entry and makes_entry and {same_text_key(text) for text in entry.questions} - keys
+    if entry and (entry.answer != change.answer or grown):
+        raise AskalikeError(f'"{entry.id}" has since been edited in its file. Change it there.')
     return change.inverse()
 
 

@@ -63,7 +63,7 @@ class LiveModel:
         if replaced := self._reworded(matcher, gone, wanted, catalog):
             remaining = {pair: None for pair in wanted if pair[1] not in replaced}
             matcher, wanted = _taught(matcher, wanted, remaining), remaining
-        private = {e.text for change in known.changes for e in change.examples if e.conversation}
+        private = known.lessons.customers_words
         self._pairs, self.catalog = wanted, catalog
         self.interpreter = replace(self.trained, matcher=matcher, topics=topics, private=private)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from askalike.catalog import Example
 from askalike.matching.text import same_text_key
-from askalike.reading.faq import MIN_WORDS_OF_SHARED_ANSWER, derived_id, faq_layout
+from askalike.reading.faq import binds_rows, derived_id, faq_layout
 from askalike.reading.sources import YAML_SUFFIXES
 from askalike.reading.tables import Row, Table, read_tables
 from askalike.teaching.difference import Difference
@@ -34,6 +34,7 @@ class Plan:
         self._spare: dict[str, list[list[str]]] = defaultdict(list)
 
     def contents(self) -> dict[Path, bytes]:
+        """A spare table that has no row left is empty, and should go."""
         difference, added = self._difference, defaultdict(list)
         for (_, label), taught in difference.added.items():
             added[label].append(taught.text)
@@ -63,9 +64,15 @@ class Plan:
             edits, row = self._rows[example.source]
             if can_add_rows(edits.table.path):
                 first = next(other for own, other in self._rows_of(label) if own is edits)
-                # It may be the one row that holds the entry's answer, or a condition.
-                kept = [a or b for a, b in zip(edits.cells(first), edits.cells(row), strict=True)]
-                if label in self._difference.files.entries and kept != first.cells:
+                # It may be the one row that holds the entry's answer, a condition or a note.
+                pairs = enumerate(zip(edits.cells(first), edits.cells(row), strict=True))
+                single = [edits.table.roles.get(role) for role in ("id", "question", "answer")]
+                kept = [
+                    a or b if at in single or not a or not b or a == b else f"{a}|{b}"
+                    for at, (a, b) in pairs
+                ]
+                is_staying = edits.changed.get(first.place, True) is not None
+                if "answer" in edits.table.roles and is_staying and kept != first.cells:
                     edits.changed[first.place] = kept
                 edits.changed[row.place] = None
 
@@ -81,7 +88,7 @@ class Plan:
                 cells = _filled(table, None, intent=label)
             elif table.cell(row, "id"):
                 cells = _filled(table, None, id=label)
-            elif not _binds_rows(cells[table.roles["answer"]]):
+            elif not binds_rows(cells[table.roles["answer"]]):
                 break
             if can_add_rows(table.path):
                 edits.below[row.place] += [_filled(table, cells, question=text) for text in texts]
@@ -92,7 +99,7 @@ class Plan:
         faqs = [e for e in self._edits if "answer" in e.table.roles and can_add_rows(e.table.path)]
         answers = [entry.answer for entry in self._difference.catalog().entries.values()]
         needs_id = (
-            label != derived_id(texts[0]) or not _binds_rows(answer) or answers.count(answer) > 1
+            label != derived_id(texts[0]) or not binds_rows(answer) or answers.count(answer) > 1
         )
         usable = [edits for edits in faqs if "id" in edits.table.roles or not needs_id]
         if not usable:
@@ -126,15 +133,15 @@ class Plan:
             if edits.changed or edits.below:
                 by_file[edits.table.path].append(edits)
         contents = {path: edited(path, own) for path, own in by_file.items()}
+        for path, (edits, *_) in by_file.items():
+            is_emptied = all(edits.changed.get(row.place, True) is None for row in edits.table.rows)
+            if path.name in HEADERS and is_emptied and not edits.below:
+                contents[path] = b""
         for path, added in self._for_yaml.items():
             contents[path] = edited_nlu(path, added, self._difference.removed)
         for name, rows in self._spare.items():
             contents[self._folder / name] = csv_text([HEADERS[name], *rows]).encode("utf-8-sig")
         return contents
-
-
-def _binds_rows(answer: str) -> bool:
-    return len(answer.split()) >= MIN_WORDS_OF_SHARED_ANSWER
 
 
 def _filled(table: Table, cells: list[str] | None, **values: str) -> list[str]:

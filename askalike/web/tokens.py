@@ -44,6 +44,8 @@ def signed_context(token: object) -> dict[str, Any]:
 
 def _verified(token: str, secret: str) -> dict[str, Any]:
     try:
-        return dict(jwt.decode(token, secret, ["HS256"], options={"require": ["exp"]}))
+        # A site's clock may be a little ahead, and `exp` is the only time that matters here.
+        options: Any = {"require": ["exp"], "verify_iat": False}
+        return dict(jwt.decode(token, secret, ["HS256"], options=options))
     except (jwt.PyJWTError, UnicodeError) as error:
         raise BadToken(f"The token is not valid: {error}.") from error

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from askalike.reading.grids import FORMULA
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff\ufffe\uffff]")
 
 
 def storable(text: str) -> str:

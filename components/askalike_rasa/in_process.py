@@ -9,15 +9,21 @@ import importlib.util
 import inspect
 import json
 import logging
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
 from typing import Any
 
 from rasa.core.nlg import TemplatedNaturalLanguageGenerator
 from rasa.shared.core.domain import Domain
 from rasa.utils.endpoints import EndpointConfig
 from rasa_sdk.executor import ActionExecutor
+from rasa_sdk.forms import ValidationAction
+from sanic.response import json_dumps
 
 from askalike_rasa import patches
+
+_THREADS = ThreadPoolExecutor(32, "action")
+"""Their own, so that slow actions cannot hold up the stores, the console or the health check."""
 
 
 class InProcessActions(TemplatedNaturalLanguageGenerator):  # type: ignore[misc]
@@ -32,11 +38,10 @@ class InProcessActions(TemplatedNaturalLanguageGenerator):  # type: ignore[misc]
     async def run_action(self, call: dict[str, Any]) -> dict[str, Any]:
         # The trip through JSON gives actions the same private, plain data as an action server.
         call = {**json.loads(json.dumps({**call, "domain": None})), "domain": call.get("domain")}
-        if inspect.iscoroutinefunction(self._executor.actions.get(call["next_action"])):
-            result = await self._executor.run(call)
-        else:  # a synchronous action would hold up every other conversation
-            result = await asyncio.to_thread(asyncio.run, self._executor.run(call))
-        plain: dict[str, Any] = json.loads(json.dumps(result))
+        work = self._executor.run(call)
+        if _may_block(self._executor.actions.get(call["next_action"])):
+            work = asyncio.get_running_loop().run_in_executor(_THREADS, asyncio.run, work)
+        plain: dict[str, Any] = json.loads(json_dumps(await work))  # as the SDK's server would
         return plain
 
     @cached_property
@@ -47,3 +52,13 @@ class InProcessActions(TemplatedNaturalLanguageGenerator):  # type: ignore[misc]
         if importlib.util.find_spec(self._package):
             executor.register_package(self._package)
         return executor
+
+
+@cache
+def _may_block(run: Any) -> bool:
+    """A form's validator is a coroutine, but calls the builder's plain methods."""
+    methods, action = [run], getattr(run, "__self__", None)
+    if isinstance(action, ValidationAction):
+        own = (name for name in dir(action) if name.startswith(("validate_", "extract_")))
+        methods += [getattr(action, name) for name in own]
+    return not all(map(inspect.iscoroutinefunction, methods))

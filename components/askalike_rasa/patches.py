@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from rasa.core.actions.action import (
@@ -41,8 +42,10 @@ def run_actions_in_process() -> None:
             logger.error("%s failed: %s", self.name(), error, exc_info=not self.action_endpoint)
             apology = await _say("utter_askalike_failure", output_channel, nlg, tracker)
             # A form must not go on with a value that its validation never checked.
-            slot = self.name().startswith("validate_") and tracker.get_slot("requested_slot")
-            return [apology, SlotSet(slot, None)] if slot else [apology]
+            # Rasa puts the values to check last in the tracker that it hands over.
+            last = takewhile(lambda event: isinstance(event, SlotSet), reversed(tracker.events))
+            unchecked = last if self.name().startswith("validate_") else ()
+            return [apology, *(SlotSet(event.key, None) for event in unchecked)]
 
     RemoteAction.run = run
 

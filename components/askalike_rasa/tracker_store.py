@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -9,10 +10,11 @@ from rasa.core.tracker_store import SQLTrackerStore, TrackerStore
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import Event
 from rasa.shared.core.trackers import DialogueStateTracker
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import sessionmaker
 
 from askalike.store import conversations
-from askalike.store.database import open_database
+from askalike.store.database import impatiently, open_database
 from askalike_rasa.recent_events import recent_events
 
 Result = TypeVar("Result")
@@ -49,7 +51,8 @@ class RecentTrackerStore(SQLTrackerStore):  # type: ignore[misc]
 
 
 async def query(work: Callable[..., Result], *arguments: Any) -> Result:
-    """Waiting for a server must not hold up other customers. SQLite is quicker than a thread."""
+    """Waiting must not hold up other customers. Unless it is busy, SQLite beats a thread."""
     if open_database().name == "sqlite":
-        return work(*arguments)
+        with suppress(OperationalError), impatiently():
+            return work(*arguments)
     return await asyncio.to_thread(work, *arguments)

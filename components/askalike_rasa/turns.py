@@ -13,12 +13,10 @@ from askalike.payloads import RETRIEVAL_PREFIX
 from askalike.store.message_log import MessageLog
 from askalike.web.pages import as_html
 from askalike.web.tokens import Conversation
+from askalike_rasa.locks import locked
 from askalike_rasa.refusals import log_failure
 from askalike_rasa.turn_log import log_items
 
-LOCK_SECONDS = 15
-"""How long a killed replica's lock lasts. Should a slow turn outlast it, the store refuses one."""
-LOCK_POLL_SECONDS = 0.01
 INVISIBLE = "\u2060"
 
 
@@ -34,7 +32,7 @@ async def take_turn(
 ) -> tuple[list[dict[str, Any]], str]:
     """Return the replies and the decision. It returns only once they are saved."""
     processor = agent.processor
-    async with agent.lock_store.lock(conversation.id, LOCK_SECONDS, LOCK_POLL_SECONDS):
+    async with locked(agent.lock_store, conversation.id):
         tracker = await processor.get_tracker(conversation.id)
         if (earlier := _replies_to(incoming.id, tracker.events)) is not None:
             return earlier, "resent"
@@ -67,6 +65,8 @@ def shown_messages(events: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]
         if event["event"] == "bot":
             yield {"from": "bot", **_reply(event)}
         elif event["event"] == "user" and event.get("input_channel") == CHANNEL:
+            if event["metadata"].get("is_external"):  # a reminder, to which Rasa gives our channel
+                continue
             text = event["metadata"].get("shown", event["text"])
             yield {"from": "customer", "id": event["message_id"], "text": text}
 
@@ -114,7 +114,8 @@ def _since_last_message(events: Sequence[Any]) -> list[Any]:
 
 
 def _is_customers(event: Any) -> bool:
-    return isinstance(event, UserUttered) and event.input_channel == CHANNEL
+    is_ours = isinstance(event, UserUttered) and event.input_channel == CHANNEL
+    return is_ours and not event.metadata.get("is_external")
 
 
 def _reply(event: dict[str, Any]) -> dict[str, Any]:

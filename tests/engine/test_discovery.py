@@ -88,6 +88,8 @@ def discover(tmp_path, monkeypatch, capsys):
         ("history is hidden", "history is hidden"),
         ("which plan is best", "which plan is best"),
         ("My name is Ada Byron, mail ada@example.com", "My name is <name>, mail <email>"),
+        ("Hi,\nthanks\nmy card was stolen", "thanks my card was stolen"),
+        ("Hi Card Declined.", "Card Declined."),
         ("Hello! 🙂", ""),
     ],
 )
@@ -98,6 +100,12 @@ def test_noise_goes_and_the_topic_stays(raw, clean):
 def test_a_reply_keeps_its_link_and_loses_the_names():
     reply = "@kim Sorry about that, Kim! See https://example.com/help ^JB"
     assert cleaned_reply(reply) == "Sorry about that! See https://example.com/help"
+    for whole in (
+        "Go to Settings, Privacy. Open 9.00-17.30.",
+        "Tap:\n> Account",
+        "See https://a.b/360012345678",
+    ):
+        assert cleaned_reply(whole) == whole
 
 
 @pytest.mark.parametrize(
@@ -107,6 +115,7 @@ def test_a_reply_keeps_its_link_and_loses_the_names():
         ("call +44 (0)20 7946 0000 or tel:07700900123.", "call <phone> or tel:<phone>."),
         ("card 4111-1111-1111-1111, num4111111111111111", "card <card>, num<card>"),
         ("4111 1111 1111 1111 12/27", "<card>"),
+        ("4111_1111_1111_1111 jo @ example.com", "<card> <email>"),
         ("DE89 3704 0044 0532 0130 00", "<account>"),
         (
             "order LK-10234 of 2024-03-31 cost 1,299.00",
@@ -134,6 +143,11 @@ def test_it_finds_the_topics_and_leaves_out_the_noise(discover, options):
     assert adjusted_rand_score(TRUTH, found["assignments"][:-3]) == 1
     assert found["assignments"][-3:] == [None] * 3
     assert [cluster["size"] for cluster in found["clusters"]] == [24] * 3
+
+
+def test_a_message_that_many_send_word_for_word_is_a_topic(discover):
+    found = discover(ROWS + [["Talk to a human", "", ""]] * 100)
+    assert found["clusters"][0]["examples"] == ["Talk to a human"]
 
 
 def test_hdbscan_mixes_no_topics(discover):

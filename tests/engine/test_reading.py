@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from askalike import AskalikeError
 from askalike.reading import read_catalog, tables, text
-from askalike.reading.watcher import FaqWatcher
+from askalike.reading.archives import read_archive
+from askalike.reading.dates import parse_dates
+from askalike.reading.watcher import Watcher
 
 ROWS = [
     ["007", "Where is the café?", 'Upstairs, by the "lift".\n\n€0 {x}; ${Y}'],
@@ -193,7 +195,7 @@ def test_an_unrelated_table_is_skipped_aloud(tmp_path, caplog):
 
 
 def test_the_watcher_keeps_the_last_good_faq(tmp_path, caplog):
-    path, watcher = write(tmp_path / "faq.csv", CLEAN), FaqWatcher([tmp_path])
+    path, watcher = write(tmp_path / "faq.csv", CLEAN), Watcher([tmp_path])
     good = watcher.current()
     with caplog.at_level(logging.ERROR):
         write(path, "question,answer\nA?,\n")
@@ -203,3 +205,39 @@ def test_the_watcher_keeps_the_last_good_faq(tmp_path, caplog):
     assert len(caplog.records) == 2
     write(path, CLEAN.replace("Upstairs", "Downtown"))
     assert watcher.current().entries["007"].answer.startswith("Downtown")
+
+
+ARCHIVES = {
+    "one.csv": "Message\nlate, and wet\n\nNA\n",
+    "title.tsv": "Export\n\nid\tBody\n1\tlate, and wet\n2\tNA\n".encode("utf-16"),
+    "lines.txt": "late, and wet\r\nNA",
+    "excel.txt": "text\tagent\nlate, and wet\tKim\nNA\tKim\n",
+    "lines.jsonl": '{"text": "late, and wet"}\n{"id": 2, "text": "NA"}\n',
+    "list.json": '["late, and wet", "NA"]',
+    "nlu.yml": "nlu:\n- intent: a\n  examples: |\n    - late, and wet\n    - NA\n",
+}
+
+
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_an_archive_reads_alike_in_every_format(tmp_path, name):
+    messages = read_archive(write(tmp_path / name, ARCHIVES[name]))
+    assert [message.text for message in messages] == ["late, and wet", "NA"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["2024-03-04T10:00:00.000Z"], ["2024/3/4 10:00"], ["04.03.24"], ["04/03/24", "13/03/24"],
+        ["3/4/24 10:00 AM", "3/13/24"], ["4 March 2024"], ["Mon Mar 04 10:00:00 +0000 2024"],
+        ["1709546400"], ["1709546400000"], ["45355.4"], ["20240304"],
+    ],
+    ids=str,
+)  # fmt: skip
+def test_dates_read_alike_in_every_spelling(column):
+    assert str(parse_dates([(text, "") for text in column])[0]) == "2024-03-04"
+
+
+@pytest.mark.parametrize("text", ["04/03/2024", "Total", "10:30", "31/02/2024"])
+def test_a_doubtful_date_names_its_row(text):
+    with pytest.raises(AskalikeError, match=r"row 7: .* Write dates as"):
+        parse_dates([("", "row 6"), (text, "row 7")])

@@ -27,7 +27,8 @@ from askalike.console.upkeep import Upkeep
 from askalike.conversation.interpreter import Interpreter, Topic
 from askalike.reading import read_catalog
 from askalike.store import conversations, erasure, message_log
-from askalike.store.database import open_database
+from askalike.store.customers import find_conversations
+from askalike.store.database import impatiently, open_database
 from askalike.store.message_log import DAY, Logged, MessageLog, Reaction, write_batch
 from askalike.store.tables import metadata
 from askalike.teaching import export, knowledge
@@ -264,6 +265,57 @@ def test_export_never_loses_an_edit_made_meanwhile(console, folder, monkeypatch,
     assert "edited later" in capsys.readouterr().err
 
 
+def test_a_change_that_is_stuck_holds_up_no_other(console, folder):
+    faq = folder / "data/faq.csv"
+    console.add("password", "the secret word slipped my mind")
+    without = FAQ.rpartition("\r\n")[0]
+    write(faq, without)
+    console.bot.knowledge.poll()
+    console.add("cost", "price of a parcel")
+    assert main(["export", "--data", "data"]) == 1
+    assert "price of a parcel" in faq.read_text()
+    write(faq, without)
+    assert "price of a parcel" not in restarted(console).bot.catalog.texts
+
+
+def test_export_writes_what_it_can_and_names_the_rest(folder, capsys):
+    write(folder / "data/faq.md", "## Open?\n\nYes.\n\n## Parking?\n\nYes.\n")
+    console = Console()
+    opening, parking = console.bot.catalog.entries
+    console("teach", kind="answer", label=opening, answer="No.")
+    added = console.add(parking, "room for my car\u200b")
+    assert main(["export"]) == 1
+    assert f'change the answer of "{opening}"' in capsys.readouterr().err
+    assert "room for my car" in read_catalog("data").entries[parking].questions
+    console("undo", change=added)
+    main(["export"])
+    assert not (folder / "data/taught_examples.csv").exists()
+
+
+def test_removing_a_row_keeps_its_answer_and_conditions(folder):
+    rows = "id,question,answer,plan\nvip,Lounge?,,plus\nvip,Door code?,4711,pro\n"
+    write(folder / "data/faq.csv", rows)
+    Console()("teach", kind="remove", label="vip", text="Door code?")
+    assert main(["export"]) == 0
+    assert (folder / "data/faq.csv").read_text().splitlines()[1:] == ["vip,Lounge?,4711,plus|pro"]
+
+
+def test_without_ids_a_lesson_follows_a_reworded_question(folder):
+    faq = write(folder / "data/faq.csv", "question,answer\nHow much is it?,It costs four pounds.\n")
+    console = Console()
+    console("teach", kind="answer", label=next(iter(console.bot.catalog.entries)), answer="Free.")
+    write(faq, faq.read_text().replace("How much is it", "What does it cost"))
+    assert console.answer("What does it cost?") == "Free."
+
+
+def test_an_undo_does_not_throw_away_an_edit_of_the_file(console, folder):
+    made, faq = console("teach", **DOG), folder / "data/faq.csv"
+    main(["export"])
+    write(faq, faq.read_bytes().replace(b"are welcome", b"must wait"))
+    with pytest.raises(AskalikeError, match="edited in its file"):
+        console("undo", change=made["change"])
+
+
 def workbook(path, rows):
     book = openpyxl.Workbook()
     for row in rows:
@@ -415,6 +467,34 @@ def test_erasing_leaves_no_byte_of_one_customer_and_all_of_another(console, who)
     assert len(console.groups()) == 1
 
 
+def test_erasing_reaches_exported_examples_and_names_an_entry(console, folder, capsys):
+    say("ada", "zeppelin insurance?")
+    log("Ada Byron wants a kayak", conversation="ada")
+    picked = {g["messages"][0]["text"]: g["messages"][0]["ids"] for g in console.groups()}
+    console("teach", kind="examples", label="cost", messages=picked["zeppelin insurance?"])
+    console("teach", kind="entry", question="Ada Byron wants a kayak", answer="In May.")
+    main(["export"])
+    console.bot.knowledge.poll()
+    assert "zeppelin insurance?" in restarted(console).bot.interpreter.private
+    assert "ada_byron_wants_a_kayak" in str(console("erase", conversation="ada")["notes"])
+    assert "zeppelin insurance?" not in console.bot.catalog.texts
+    assert main(["export"]) == 0
+    assert b"zeppelin" not in (folder / "data/faq.csv").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("who", "theirs", "a_strangers"),
+    [
+        ("07700 900123", ["tel07700/900123 2 times", "+44 (0)7700 900123"], ["order 5700900123"]),
+        ("jo@x.com", ["'jo@x.com'", "is...JO@x.com.Thanks"], ["mo.jo@x.com", "jo@x.com.au"]),
+    ],
+)
+def test_a_customer_is_found_however_they_typed_it(folder, who, theirs, a_strangers):
+    for words in (*theirs, *a_strangers):
+        say(f"c {words}", words)
+    assert sorted(find_conversations(who).values()) == sorted(theirs)
+
+
 def test_idle_conversations_expire_but_not_another_programs_events(console, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(time, "time", lambda now=time.time(): now - 91 * DAY)  # noqa: B008
@@ -425,7 +505,7 @@ def test_idle_conversations_expire_but_not_another_programs_events(console, monk
             text("INSERT INTO events (sender_id, type_name, timestamp) VALUES ('theirs', 'x', 1)")
         )
     assert [group["messages"][0]["text"] for group in console.groups()] == ["do you sell kayaks"]
-    assert [erasure.find_conversations(name) for name in ("old", "new", "theirs")] == [
+    assert [list(find_conversations(name)) for name in ("old", "new", "theirs")] == [
         [],
         ["new"],
         ["theirs"],
@@ -434,12 +514,12 @@ def test_idle_conversations_expire_but_not_another_programs_events(console, monk
 
 def test_the_log_outlasts_a_locked_database(console, monkeypatch):
     monkeypatch.setattr(message_log.MessageLog, "_keep_writing", lambda _: None)
-    with open_database().connect() as connection:
-        connection.execute(text("PRAGMA busy_timeout = 0"))
+    open_database()
     other, queue = sqlite3.connect(".askalike/askalike.db"), MessageLog()
     other.execute("BEGIN IMMEDIATE")
     queue.add(Logged("c", time.time(), "decline", "", "do you sell kayaks"))
-    queue.flush()
+    with impatiently():
+        queue.flush()
     other.close()
     queue.flush()
     assert len(console.groups()) == 1

@@ -1,11 +1,17 @@
+import asyncio
 import os
 import shutil
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import yaml
 from helpers import BIN, free_port, listens, run, succeed, wait_for, write
+from rasa.core.lock_store import InMemoryLockStore
 from servers import Customer, Server
+
+from askalike_rasa import locks
 
 
 def test_a_busy_port_is_a_clear_error(server, project):
@@ -66,3 +72,58 @@ def test_plain_rasa_run_serves_the_channel(copy):
             assert len(customer.history()) == 2
         finally:
             rasa.kill()
+
+
+VALIDATOR = """
+import time
+from pathlib import Path
+
+from rasa_sdk import FormValidationAction
+
+class Validate(FormValidationAction):
+    def name(self):
+        return "validate_order_form"
+
+    def validate_order_reference(self, value, *_):
+        while value == "LK-10871" and not Path("go").exists():
+            Path("waiting").touch()
+            time.sleep(0.05)
+        assert value != "LK-10234"
+        return {"order_reference": value}
+"""
+
+
+def test_faulty_actions_and_models_harm_no_customer(copy):
+    write(copy / "actions/validate.py", VALIDATOR)
+    domain = yaml.safe_load((copy / "domain.yml").read_text())
+    domain["actions"].append("validate_order_form")
+    write(copy / "domain.yml", yaml.safe_dump(domain))
+    with Server(copy) as server, ThreadPoolExecutor() as threads:
+        assert "due tomorrow" not in Customer(server.url)("where is my order LK-10234")
+        slow = threads.submit(Customer(server.url), "where is my order LK-10871")
+        wait_for((copy / "waiting").exists)
+        assert "£3.95" in Customer(server.url)("how much is postage")
+        (copy / "go").touch()
+        assert "being packed" in slow.result()
+        succeed("rasa", "train", "core", cwd=copy)
+        wait_for(lambda: "half a bot" in server.output)
+        write(copy / "actions/broken.py", "import no_such_module")
+        next(copy.glob("models/2*.tar.gz")).touch()
+        wait_for(lambda: "actions cannot be imported" in server.output)
+        assert "£3.95" in Customer(server.url)("how much is postage")
+
+
+def test_a_slow_turn_keeps_its_lock(monkeypatch):
+    monkeypatch.setattr(locks, "LOCK_SECONDS", 0.6)
+    store, order = InMemoryLockStore(), []
+
+    async def turn(name, seconds):
+        async with locks.locked(store, "c"):
+            await asyncio.sleep(seconds)
+            order.append(name)
+
+    async def both():
+        await asyncio.gather(turn("slow", 1.5), turn("next", 0))
+
+    asyncio.run(both())
+    assert order == ["slow", "next"]

@@ -47,7 +47,14 @@ class Agents:
         self._tried = version
         nlg = self._endpoints.nlg or EndpointConfig(type="askalike_rasa.InProcessActions")
         store = RecentTrackerStore(event_broker=self._broker)
-        agent = Agent(generator=nlg, lock_store=self.locks, action_endpoint=self._endpoints.action)
+        try:
+            agent = Agent(
+                generator=nlg, lock_store=self.locks, action_endpoint=self._endpoints.action
+            )
+        except (Exception, SystemExit) as error:  # the SDK exits on an ImportError
+            raise AskalikeError(
+                f"The actions cannot be imported ({error!r}). Correct them."
+            ) from error
         # Set afterwards: the constructor would wrap it in a fail-safe that falls back to memory.
         agent.tracker_store = store
         try:
@@ -55,8 +62,8 @@ class Agents:
         except Exception as error:
             cause = str(error.__cause__ or error).rstrip(".")
             raise AskalikeError(f"{model} cannot be loaded: {cause}. Run `rasa train`.") from error
-        if agent.processor.model_metadata.training_type is TrainingType.NLU:
-            raise AskalikeError(f"{model} has no rules or stories to chat by. Run `rasa train`.")
+        if agent.processor.model_metadata.training_type in (TrainingType.NLU, TrainingType.CORE):
+            raise AskalikeError(f"{model} is only half a bot, NLU or stories. Run `rasa train`.")
         agent.askalike_bot = bot_of(agent)  # it learns what was taught before it serves anyone
         return agent
 
@@ -70,7 +77,7 @@ class Agents:
                 if agent := await asyncio.to_thread(self.load_latest):
                     app.ctx.agent = agent
                     print(f"Now serving {agent.model_name}", flush=True)
-            except (AskalikeError, OSError) as error:
+            except Exception as error:
                 logger.error("%s Still serving the model before it.", error)
 
 

@@ -62,7 +62,10 @@ function handoff({ conversation, time, contact, transcript, delivered }) {
       h("p", null, "Its messages, thumbs, this request and the examples taught from it go for good."),
       controls(cancel, button("Erase", () => done(true))),
     ]);
-    if (sure) await call("erase", { conversation }), reload(), tell("Erased.");
+    if (!sure) return;
+    const { notes } = await call("erase", { conversation });
+    reload();
+    tell(said(["Erased.", ...notes].join(" ")));
   }
   return section([contact, h("small", null, ` ${when(time)}${delivered ? "; sent to the webhook" : ""}`)],
     transcript.map((line) => h("p", { className: line.from === "bot" ? "soft" : "" }, h("b", null, line.from === "bot" ? "Bot: " : "Customer: "), said(line.text))),

@@ -36,9 +36,9 @@ export const history = () => paged(async (offset) => {
 }, "Nothing has been taught yet.");
 
 function change({ id, time, label, title, examples, answer, previous_answer, undoes, undone, state }) {
-  const what = undoes ? "Undo" : !label ? "Dismissed a group" : answer === null ? "Examples" : previous_answer === null ? "New entry" : "New answer";
+  const what = undoes === id ? "Erased a customer's examples" : undoes ? "Undo" : !label ? "Dismissed a group" : answer === null ? "Examples" : previous_answer === null ? "New entry" : "New answer";
   const example = (item) => h("li", { dir: "auto" }, `${item.is_added ? "+" : "−"} ${item.text}${item.label === label ? "" : ` (${item.label})`}`);
-  return section([label ? `${what}: ${title}` : what, h("small", null, ` ${when(time)}${undoes || (!label && !undone) ? "" : `; ${state}`}`)],
+  return section([label && undoes !== id ? `${what}: ${title}` : what, h("small", null, ` ${when(time)}${undoes || (!label && !undone) ? "" : `; ${state}`}`)],
     h("ul", { className: "plain" }, examples.map(example)),
     answer !== null && [answerBox(answer), previous_answer && soft("Before: ", said(previous_answer))],
     !undone && !undoes && controls(button("Undo", () => undo(id))));
