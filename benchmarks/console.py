@@ -25,6 +25,10 @@ from askalike.store.message_log import DAY, Logged, write_batch
 
 MESSAGES, GROUPS, DAYS, AT_ONCE = 1_000_000, 20_000, 89, 10_000
 PAGES = {"inbox": ".group", "handoffs": "h2", "teach": "li", "history": "h2", "trends": ".stacks"}
+SHOWN = """async (content) => {
+  while (!document.querySelector(content)) await new Promise(requestAnimationFrame);
+  return performance.now();
+}"""
 
 
 def fill(texts):
@@ -66,8 +70,7 @@ def time_pages(server):
             for _ in range(7):
                 page.goto("about:blank")
                 page.goto(f"{server.url}/console#{name}", wait_until="commit")
-                shown = f"document.querySelector('main {content}') && performance.now()"
-                times.append(page.wait_for_function(shown).json_value())
+                times.append(page.evaluate(SHOWN, f"main {content}"))
             print_row(f"{name}, from an empty tab", statistics.median(times), max(times))
             if folder := os.environ.get("ASKALIKE_SCREENSHOTS"):
                 page.screenshot(path=f"{folder}/million-{name}.png", full_page=name == "trends")
@@ -80,6 +83,7 @@ def time_lessons(teacher, other):
         while ask(other, question) != answer:
             time.sleep(0.02)
 
+    ask(other, "hi")
     times = [1000 * seconds(lambda n=n: until_live(n)) for n in range(10)]
     print_row(
         "a new entry, until another replica answers with it", statistics.median(times), max(times)

@@ -48,7 +48,7 @@ def measure(program, *arguments, cwd):
     with open(cwd / "log", "w") as log:
         process = subprocess.Popen([BIN / program, *arguments], cwd=cwd, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in ((0, 1) if "check" in arguments else (0,)):
         sys.exit((cwd / "log").read_text()[-3000:])
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 

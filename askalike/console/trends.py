@@ -9,7 +9,7 @@ from askalike.store import counts, inbox
 from askalike.store.message_log import DAY
 
 DECISIONS = ("answer", "clarify", "decline")
-WEEK, WEEKS_BEFORE, SHOWN = 7, 3, 15
+WEEK, WEEKS_BEFORE, SHOWN = 7, 3, 10
 MIN_MESSAGES, MIN_GROWTH, MIN_DEVIATIONS = 5, 1.5, 3
 
 

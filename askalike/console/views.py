@@ -16,13 +16,14 @@ from askalike.store import inbox
 from askalike.store.changes import ERASURE, Change, latest_changes
 from askalike.store.handoffs import saved_handoffs
 
-PAGE, SAMPLED, TEXTS_SHOWN, SUGGESTED, READY_REPLIES, EXAMPLES_SHOWN = 20, 100, 8, 3, 5, 200
+PAGE, READY_REPLIES, EXAMPLES_SHOWN = 20, 5, 200
+GROUPS_A_PAGE, SAMPLED, TEXTS_SHOWN, SUGGESTED = 10, 100, 8, 3
 WORTH_SHOWING, NEAR = 0.03, 0.4
 Json = dict[str, Any]
 
 
 def show_inbox(bot: Bot, fields: Fields) -> Json:
-    found, total = inbox.largest_groups(fields.number("offset", 0), PAGE, SAMPLED)
+    found, total = inbox.largest_groups(fields.number("offset", 0), GROUPS_A_PAGE, SAMPLED)
     groups = [_group(group) for group in found if group.latest]
     firsts = [group["messages"][0]["text"] for group in groups]
     for group, match in zip(groups, bot.matcher.match_many(firsts, topics=False), strict=True):
@@ -32,7 +33,7 @@ def show_inbox(bot: Bot, fields: Fields) -> Json:
         group["suggestions"] = [
             {**bot.described(label), "clicks": clicks[label]} for label in labels
         ]
-    return {"groups": groups, "total": total, "page": PAGE}
+    return {"groups": groups, "total": total, "page": GROUPS_A_PAGE}
 
 
 def _plausible(bot: Bot, match: Match) -> list[str]:

@@ -97,7 +97,7 @@ def _originals(points: Floats) -> Ints:
 def _best_count(points: Floats, originals: Ints, cut: Callable[[int], Ints]) -> int:
     """Near-copies have no say, or each stock phrase would pass for a topic."""
     points = points[originals]
-    most = max(2, min(len(points) // 3, round(2.5 * math.sqrt(len(points)))))
+    most = max(2, min(len(points) // 2, round(2.5 * math.sqrt(len(points)))))
     counts = np.unique(np.geomspace(2, most, 40).round().astype(int))
     scores = np.array([_silhouette(points, cut(count)[originals]) for count in counts])
     return int(counts[np.argmax(scores >= min(NEARLY_AS_GOOD * scores.max(), scores.max()))])

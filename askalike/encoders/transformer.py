@@ -97,7 +97,10 @@ class TransformerEncoder(Encoder):
                 vectors[rows] = self._embed(ids)
             return vectors
         # Whole batches side by side keep the cores busier than threads inside one batch.
-        with ThreadPoolExecutor(_cores()) as workers, progress(len(texts), "Embedding") as bar:
+        with (
+            ThreadPoolExecutor(usable_cores()) as workers,
+            progress(len(texts), "Embedding") as bar,
+        ):
             for start in range(0, len(texts), TOKENIZE_AT_ONCE):
                 batches = self._batches(texts[start : start + TOKENIZE_AT_ONCE])
                 embedded = workers.map(self._embed, [ids for _, ids in batches])
@@ -174,6 +177,6 @@ def _is_readable(tokens: Encoding, text: str, start: int, unknown: set[int]) -> 
     return sum(known) > MIN_KNOWN_SHARE * len(known)
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, 8)

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from askalike.catalog import Example
 from askalike.encoders.cache import text_key
+from askalike.encoders.transformer import usable_cores
 from askalike.errors import AskalikeError
 from askalike.evaluation.contrasts import Contrast, contrasts
 from askalike.evaluation.methods import Method
@@ -71,14 +72,24 @@ def compare(
     # A process for each, so that one's memory is not counted as another's.
     processes = multiprocessing.get_context("forkserver")
     processes.set_forkserver_preload(["askalike.evaluation.preload"])
+
+    def apart(method: Method) -> Result:
+        with ProcessPoolExecutor(1, processes) as worker:
+            return worker.submit(measure, method, splits, mapped).result()
+
     results, skipped = [], {}
-    with progress(len(methods), "Comparing", "methods") as bar:
-        for method in methods:
+    with (
+        ThreadPoolExecutor(min(usable_cores(), 4)) as threads,
+        progress(len(methods), "Comparing", "methods") as bar,
+    ):
+        for method, future in [(method, threads.submit(apart, method)) for method in methods]:
             try:
-                with ProcessPoolExecutor(1, processes) as worker:
-                    results.append(worker.submit(measure, method, splits, mapped).result())
+                results.append(future.result())
             except AskalikeError as error:
                 skipped[str(method)] = str(error)
+            except BaseException:
+                threads.shutdown(cancel_futures=True)
+                raise
             bar.update()
     if not results:
         raise AskalikeError(next(reversed(skipped.values())))
@@ -109,9 +120,10 @@ def measure(method: Method, splits: Sequence[Split], mapped: Sequence[str]) -> R
 
 
 def _seconds_to_match(matcher: Matcher, text: str) -> float:
-    start = time.perf_counter()
+    """The processor's time, since other methods run meanwhile."""
+    start = time.process_time()
     matcher.match(text)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def _peak_mb() -> float:

@@ -46,6 +46,7 @@ ROWS = [
     for text in texts
     for n, opening in enumerate(OPENINGS)
 ]
+THREE = "--clusters", "3"
 TRUTH = np.repeat([0, 1, 2], 24)
 NOISE = [
     ["@shop hello!", "", ""],
@@ -134,12 +135,10 @@ def test_no_long_number_survives_masking(around, number, gap):
 
 
 @pytest.mark.parametrize(
-    "options",
-    [[], ["--clusters", "3"], ["--algorithm", "kmeans"], ["--encoder", "tfidf", "--clusters", "3"]],
-    ids=str,
+    "options", [[], ["--algorithm", "kmeans"], ["--encoder", "tfidf"]], ids=str
 )
 def test_it_finds_the_topics_and_leaves_out_the_noise(discover, options):
-    found = discover(ROWS + NOISE, *options)
+    found = discover(ROWS + NOISE, *THREE, *options)
     assert adjusted_rand_score(TRUTH, found["assignments"][:-3]) == 1
     assert found["assignments"][-3:] == [None] * 3
     assert [cluster["size"] for cluster in found["clusters"]] == [24] * 3
@@ -150,14 +149,17 @@ def test_a_message_that_many_send_word_for_word_is_a_topic(discover):
     assert found["clusters"][0]["examples"] == ["Talk to a human"]
 
 
-def test_hdbscan_mixes_no_topics(discover):
-    assigned = discover(ROWS, "--algorithm", "hdbscan")["assignments"]
+@pytest.mark.parametrize(
+    ("algorithm", "most"), [("agglomerative", 5), ("kmeans", 5), ("hdbscan", 9)]
+)
+def test_choosing_the_number_itself_it_mixes_no_topics(discover, algorithm, most):
+    assigned = discover(ROWS, "--algorithm", algorithm)["assignments"]
     pairs = {pair for pair in zip(assigned, TRUTH, strict=True) if pair[0] is not None}
-    assert 3 <= len(pairs) == len({number for number, _ in pairs})
+    assert 3 <= len(pairs) == len({number for number, _ in pairs}) <= most
 
 
 def test_each_cluster_is_described(discover):
-    found = discover(ROWS)
+    found = discover(ROWS, *THREE)
     password, parcel, gym = (found["clusters"][found["assignments"][at]] for at in (0, 24, 48))
     assert "password" in password["name"]
     assert parcel["keywords"][0] == "parcel"
@@ -173,7 +175,7 @@ def test_row_order_and_copies_change_nothing(discover):
 
 def test_past_the_sample_messages_join_the_nearest_cluster(discover, monkeypatch):
     monkeypatch.setattr(clusters, "MAX_CLUSTERED", 45)
-    assert adjusted_rand_score(TRUTH, discover(ROWS, "--clusters", "3")["assignments"]) == 1
+    assert adjusted_rand_score(TRUTH, discover(ROWS, *THREE)["assignments"]) == 1
 
 
 def test_drafts_are_safe_readable_and_never_overwrite(discover, tmp_path):
@@ -183,7 +185,7 @@ def test_drafts_are_safe_readable_and_never_overwrite(discover, tmp_path):
         "",
     ]
     rows = [*ROWS[:32], hostile, *ROWS[48:56], ["/cancel [gym](x) ${HOME} membership", "", ""]]
-    discover(rows, "--clusters", "3")
+    discover(rows, *THREE)
     folder = tmp_path / "results/discover"
     catalog = read_catalog(folder)
     assert len(catalog.entries) == 2
@@ -209,13 +211,13 @@ def test_covered_topics_are_named_and_left_out_of_the_drafts(discover, tmp_path)
         tmp_path / "faq.csv",
         "id,question,answer\npassword,I forgot my password,Reset it.\nhours,Open?,At 9.\n",
     )
-    found = discover(ROWS, "--data", "faq.csv")
+    found = discover(ROWS, *THREE, "--data", "faq.csv")
     assert [c["covered_by"] for c in found["clusters"] if c["covered_by"]] == ["password"]
     assert not any("password" in text for text in read_catalog(tmp_path / "results").texts)
 
 
 def test_new_messages_go_to_saved_clusters(discover):
-    old = discover(ROWS)
+    old = discover(ROWS, *THREE)
     new = discover(
         [["package still not delivered"], ["who wrote emma"]], "--assign", "results/discover"
     )

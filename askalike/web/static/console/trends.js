@@ -25,7 +25,7 @@ export async function trends(span) {
       h("div", { className: "ends soft" }, h("span", null, day(0)), h("span", null, `at most ${Math.max(...totals).toLocaleString("en")} a day`), h("span", null, day(totals.length - 1)))),
     h("div", { className: "pair" },
       section("Rising this week", listed(["Topic", "This week", "A week before"], found.rising.map((t) => [t.title, t.this_week, t.is_new ? "new" : t.weekly_before]), "No topic stands out from the three weeks before.")),
-      section("New and unanswered this week", listed(["Message", "Like it"], found.unanswered.map((t) => [t.text, t.size]), "No new group in the inbox has three messages."))),
+      section("New and unanswered this week", listed(["Message", "Times"], found.unanswered.map((t) => [t.text, t.size]), "No new group in the inbox has three messages."))),
     h("div", { className: "pair" },
       section("Most asked", listed(["Topic", "Messages", "By day"], found.topics.map((t) => [t.title, sum(t.days), spark(t.days)]), "No messages yet.")),
       section("Thumbs", listed(["Entry", "Up", "Down"], found.thumbs.map((t) => [t.title, t.up, t.down]), "No thumbs yet."))),

@@ -26,7 +26,7 @@ export const when = (seconds) => new Date(1000 * seconds).toLocaleString([], { d
 export const lines = (text) => text.split("\n").filter((line) => line.trim());
 
 export function table(header, rows) {
-  const row = (tag) => (cells) => h("tr", null, cells.map((cell) => h(tag, { dir: "auto" }, cell)));
+  const row = (tag) => (cells) => h("tr", null, cells.map((cell) => h(tag, { dir: "auto", className: typeof cell === "number" ? "number" : "" }, typeof cell === "number" ? cell.toLocaleString("en") : cell)));
   return h("table", null, row("th")(header), rows.map(row("td")));
 }
 
