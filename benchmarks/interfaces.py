@@ -28,7 +28,7 @@ def in_python(rows, asked):
     matcher = Matcher()
     yield (
         "Python: `fit`, s",
-        seconds(lambda: matcher.fit([r[1] for r in rows], [r[0] for r in rows])),
+        seconds(lambda: matcher.fit([r[1] for r in rows], [r[0] for r in rows], warn=False)),
     )
     yield "Python: `match`, ms", median_ms(matcher.match, asked)
     yield "Python: `add`, ms", median_ms(lambda text: matcher.add(text, "q0"), asked[:20])
@@ -52,6 +52,7 @@ def on_the_command_line(bot):
 
 def in_rasa(bot, rows):
     yield "`rasa train`, s", measure("rasa", "train", cwd=bot)[0]
+    os.environ["PROMPT_TOOLKIT_NO_CPR"] = "1"  # or it waits a second for a real terminal
     command = ["shell", "-i", "127.0.0.1", "-p", free_port()]
     with pexpect.spawn(str(BIN / "rasa"), command, cwd=bot, encoding="utf-8", timeout=120) as shell:
         yield "`rasa shell`: start, s", seconds(lambda: shell.expect("Your input"))

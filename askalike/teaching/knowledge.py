@@ -8,7 +8,6 @@ import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from operator import is_not
 from pathlib import Path
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -43,15 +42,21 @@ class Lessons:
 class Known:
     tables: Catalog
     rasa_files: Catalog
+    files: Catalog
+    """Those two together."""
     lessons: Lessons
 
     @cached_property
     def difference(self) -> Difference:
-        return Difference.of(self.tables.after(self.rasa_files), self.lessons.changes)
+        return Difference.of(self.files, self.lessons.changes)
 
     @cached_property
     def catalog(self) -> Catalog:
         return self.difference.catalog()
+
+
+def _known(tables: Catalog, rasa_files: Catalog, lessons: Lessons) -> Known:
+    return Known(tables, rasa_files, tables.after(rasa_files), lessons)
 
 
 class Knowledge:
@@ -62,7 +67,7 @@ class Knowledge:
         self._url, self._polling = url, threading.RLock()
         self._lessons = Lessons()
         self._last_seen: int | None = None
-        self._known = Known(self._tables.current(), self._rasa_files.current(), self._lessons)
+        self._known = _known(self._tables.current(), self._rasa_files.current(), self._lessons)
         self._followers: list[weakref.WeakMethod[Callable[[Known], None]]] = []
         self._thread = threading.Thread()
 
@@ -102,9 +107,11 @@ class Knowledge:
             return known
 
     def _latest(self) -> Known:
-        known, parts = self._known, (self._tables.current(), self._rasa_files.last, self._lessons)
-        if any(map(is_not, parts, (known.tables, known.rasa_files, known.lessons))):
-            self._known = known = Known(*parts)
+        known, tables, rasa_files = self._known, self._tables.current(), self._rasa_files.last
+        if tables is not known.tables or rasa_files is not known.rasa_files:
+            self._known = known = _known(tables, rasa_files, self._lessons)
+        elif self._lessons is not known.lessons:
+            self._known = known = replace(known, lessons=self._lessons)
         return known
 
     def _read_changes(self) -> None:

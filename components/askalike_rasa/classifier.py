@@ -1,5 +1,6 @@
 """`NeighborClassifier`: the intent or FAQ entry of the nearest examples."""
 
+import json
 import logging
 from dataclasses import asdict
 from pathlib import Path
@@ -128,11 +129,12 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
 def _label(message: Message) -> str:
     """A FAQ entry's id, or the intent; for a retrieval intent, its full `faq/name`."""
     entry = message.get(PARSE_KEY)
-    return str(entry["id"] if entry else message.get_full_intent())
+    return str(json.loads(entry)["id"] if entry else message.get_full_intent())
 
 
 def _topic(message: Message) -> Topic:
-    if message.get(INTENT) == FAQ_INTENT and (entry := message.get(PARSE_KEY)):
+    if message.get(INTENT) == FAQ_INTENT and message.get(PARSE_KEY):
+        entry = json.loads(message.get(PARSE_KEY))
         return Topic(is_entry=True, title=entry["title"], conditions=entry["conditions"])
     metadata = message.get(METADATA, {}).get("intent")
     metadata = metadata if isinstance(metadata, dict) else {}

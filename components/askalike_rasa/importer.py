@@ -1,6 +1,7 @@
 """`FaqImporter`: adds the FAQ tables to Rasa's data, with the domain and rules that serve them."""
 
 import copy
+import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,10 @@ class FaqImporter(RasaFileImporter):  # type: ignore[misc]
         self._require_faq = require_faq
 
     def get_nlu_data(self, language: str | None = "en") -> TrainingData:
+        return self._all_examples
+
+    @cached_property
+    def _all_examples(self) -> Any:
         data, catalog = self._own_examples, self._catalog
         if self._require_faq and self._paths and not catalog.entries:
             raise ConfigError(
@@ -74,7 +79,8 @@ class FaqImporter(RasaFileImporter):  # type: ignore[misc]
             if entry:
                 conditions = conditions_in(entry.fields, slots)
                 about = {"id": entry.id, "title": entry.title, "conditions": conditions}
-                message.set(names.PARSE_KEY, about)
+                # As one string: Rasa copies and hashes each message dozens of times.
+                message.set(names.PARSE_KEY, json.dumps(about))
             messages.append(message)
         for intent, texts in DEFAULT_EXAMPLES.items():
             if intent not in data.intents and not self._own_domain.is_empty():
