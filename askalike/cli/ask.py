@@ -28,7 +28,7 @@ def register(commands: shared.Commands) -> None:
 
 def run(options: shared.Options) -> None:
     """match messages and show why"""
-    from askalike.conversation.context import switched_off
+    from askalike.conversation.context import are_rivals, conditions_of, switched_off
     from askalike.evaluation.outcomes import fitted_on
     from askalike.project import initial_slots
     from askalike.reading import read_catalog
@@ -36,10 +36,11 @@ def run(options: shared.Options) -> None:
     paths = shared.data_paths(options)
     catalog = read_catalog(paths)
     folder = paths[0].resolve() if paths[0].is_dir() else paths[0].resolve().parent
-    off = switched_off(catalog, initial_slots(folder.parent) | dict(map(_slot, options.context)))
+    slots = initial_slots(folder.parent) | dict(map(_slot, options.context))
+    off, conditions = switched_off(catalog, slots), conditions_of(catalog, slots)
     matcher = fitted_on(shared.new_matcher(options), catalog.examples)
     for conflict in matcher.conflicts_:
-        if len(set(conflict.labels) - off) > 1:
+        if are_rivals(conflict.labels, conditions):
             shared.note(conflict)
     for texts in [options.text] if options.text else _waiting_lines():
         for match in matcher.match_many(texts, off):

@@ -70,7 +70,7 @@ def _show_accuracy(options: shared.Options, catalog: "Catalog", plan: "Migration
 
 
 def _show_conflicts(project: Path, catalog: "Catalog") -> int:
-    from askalike.conversation.context import conditions_of
+    from askalike.conversation.context import are_rivals, conditions_of
     from askalike.evaluation.audit import duplicates
     from askalike.project import initial_slots
 
@@ -78,7 +78,7 @@ def _show_conflicts(project: Path, catalog: "Catalog") -> int:
     conflicts = [
         group
         for group in duplicates(catalog.examples)
-        if len({example.label for example in group if not conditions.get(example.label)}) > 1
+        if are_rivals((example.label for example in group), conditions)
     ]
     print(f"\nConflicting examples: {len(conflicts) or 'none.'}")
     for group in conflicts:

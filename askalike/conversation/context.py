@@ -1,6 +1,6 @@
 """Switching labels on and off by what is known of the conversation."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from askalike.catalog import Catalog, Fields
@@ -44,6 +44,11 @@ def conditions_of(catalog: Catalog, slots: Collection[str]) -> dict[str, Fields]
 def switched_off(catalog: Catalog, slots: Mapping[str, Any]) -> set[str]:
     conditions = conditions_of(catalog, slots)
     return {label for label, needs in conditions.items() if not is_switched_on(needs, slots)}
+
+
+def are_rivals(labels: Iterable[str], conditions: Mapping[str, Fields]) -> bool:
+    """Whether one text under these labels is a mistake. Conditions tell twins apart."""
+    return sum(not conditions.get(label) for label in set(labels)) > 1
 
 
 def _holds(wanted: Collection[str], value: Any) -> bool:

@@ -17,6 +17,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa.shared.utils.io import dump_obj_as_json_to_file, read_json_file
 
+from askalike.conversation.context import are_rivals
 from askalike.conversation.interpreter import Interpreter, Topic
 from askalike.matching.matcher import Matcher
 from askalike.names import CLARIFY_INTENT, DATA_SLOT, FAQ_INTENT, PARSE_KEY
@@ -101,8 +102,9 @@ class NeighborClassifier(GraphComponent, IntentClassifier):  # type: ignore[misc
                 [message.get(TEXT) for message in messages], labels, vectors=vectors, warn=False
             )
             topics = {_label(message): _topic(message) for message in reversed(messages)}
+        conditions = {label: topic.conditions for label, topic in topics.items()}
         for conflict in matcher.conflicts_:
-            if sum(not topics[label].conditions for label in conflict.labels) > 1:
+            if are_rivals(conflict.labels, conditions):
                 logger.warning("%s", conflict)
         stored = {
             "topics": {label: asdict(topic) for label, topic in topics.items()},
