@@ -1,6 +1,7 @@
 # Needs only python3, make and the network: uv goes into .tools, and builds .venv from uv.lock.
 UV := .tools/bin/uv
 BIN := .venv/bin
+PORT := 5005
 export RASA_TELEMETRY_ENABLED := false
 export SQLALCHEMY_SILENCE_UBER_WARNING := 1
 
@@ -10,10 +11,10 @@ install: $(UV)
 	$(UV) sync --frozen --inexact $(foreach extra,$(EXTRAS),--extra $(extra))
 
 run: install
-	$(BIN)/askalike serve
+	$(BIN)/askalike serve --port $(PORT)
 
 shell: train
-	$(BIN)/rasa shell --quiet -i 127.0.0.1
+	$(BIN)/rasa shell --quiet -i 127.0.0.1 -p $(PORT)
 
 train: install
 	$(BIN)/rasa train --quiet

@@ -10,8 +10,6 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from sqlalchemy.exc import SQLAlchemyError
-
 from askalike.catalog import Catalog
 from askalike.reading.watcher import Watcher
 from askalike.store.changes import (
@@ -69,7 +67,7 @@ class Knowledge:
         self._last_seen: int | None = None
         self._known = _known(self._tables.current(), self._rasa_files.current(), self._lessons)
         self._followers: list[weakref.WeakMethod[Callable[[Known], None]]] = []
-        self._thread = threading.Thread()
+        self._thread, self._is_failing = threading.Thread(), False
 
     def current(self) -> Known:
         if not self._thread.is_alive():  # not before: an action server forks
@@ -132,8 +130,11 @@ class Knowledge:
     def _poll_quietly(self) -> None:
         try:
             self.poll()
-        except (SQLAlchemyError, OSError):
-            logger.debug("Answering from what was taught before.", exc_info=True)
+            self._is_failing = False
+        except Exception as error:
+            if not self._is_failing:
+                logger.error("New lessons cannot be read (%s).", type(error).__name__)
+            self._is_failing = True
 
     def _keep_polling(self) -> None:
         while True:

@@ -39,13 +39,6 @@ def assert_one_clear_message(result, message):
     assert "Traceback" not in result.output
 
 
-def test_rasa_shell_answers_in_one_terminal(project):
-    with shell(project) as terminal:
-        terminal.expect("Your input")
-        terminal.sendline("how much is postage")
-        terminal.expect("£3.95")
-
-
 def test_rasa_validates_the_data_and_passes_the_test_stories(project):
     succeed("rasa", "data", "validate", cwd=project)
     succeed(

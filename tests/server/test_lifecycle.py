@@ -5,9 +5,10 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pexpect
 import pytest
 import yaml
-from helpers import BIN, free_port, listens, run, succeed, wait_for, write
+from helpers import BIN, ROOT, free_port, listens, run, succeed, wait_for, write
 from rasa.core.lock_store import InMemoryLockStore
 from servers import Customer, Server
 
@@ -127,3 +128,29 @@ def test_a_slow_turn_keeps_its_lock(monkeypatch):
 
     asyncio.run(both())
     assert order == ["slow", "next"]
+
+
+@pytest.mark.parametrize(("target", "prompt"), [("run", "Console at"), ("shell", "Your input")])
+def test_the_readmes_make_commands_start_the_bot(copy, target, prompt):
+    assert f"make {target}" in (ROOT / "README.md").read_text()
+    port = free_port()
+    arguments = [
+        "-f",
+        str(ROOT / "Makefile"),
+        "-o",
+        "install",
+        target,
+        f"BIN={BIN}",
+        f"PORT={port}",
+    ]
+    with pexpect.spawn("make", arguments, cwd=copy, encoding="utf-8", timeout=120) as terminal:
+        terminal.expect(prompt)
+        if target == "run":
+            assert "£3.95" in Customer(f"http://127.0.0.1:{port}")("how much is postage")
+            terminal.sendintr()
+        else:
+            terminal.sendline("how much is postage")
+            terminal.expect("£3.95")
+            terminal.expect(prompt)
+            terminal.sendline("/stop")
+        terminal.expect(pexpect.EOF)
