@@ -52,7 +52,11 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_command_shown_parses(page):
-    shown = re.findall(r"(?:^ *|`|bin/)askalike ([a-z][^`\n#]* [^`\n#]+)", page.read_text(), re.M)
+    text = page.read_text()
+    code = "\n".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.S))
+    shown = re.findall(r"askalike ([a-z][^\n#]*)", code) + re.findall(
+        r"`askalike (\w+ [^`]+)`", text
+    )
     for line in shown:
         if not re.fullmatch(r"encoder \w+", line):
             assert "run" in new_parser().parse_args(shlex.split(line))
