@@ -55,7 +55,7 @@ def test_every_command_shown_parses(page):
     text = page.read_text()
     code = "\n".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.S))
     shown = re.findall(r"askalike ([a-z][^\n#]*)", code) + re.findall(
-        r"`askalike (\w+ [^`]+)`", text
+        r"`askalike ([a-z]+ [^`]+)`", text
     )
     for line in shown:
         if not re.fullmatch(r"encoder \w+", line):
