@@ -1,7 +1,7 @@
 """Array types and the row operations that every stage shares."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ Ints: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 Vectors: TypeAlias = Any
 """(n, d) rows: a NumPy array, or a SciPy CSR matrix."""
+Item = TypeVar("Item")
 
 
 def is_sparse(rows: Vectors) -> bool:
@@ -75,3 +76,8 @@ def largest(values: Floats, count: int) -> Ints:
     top = np.sort(np.argpartition(values, -count)[-count:])
     ordered: Ints = top[np.argsort(-values[top], kind="stable")]
     return ordered
+
+
+def evenly(items: list[Item], count: int) -> list[Item]:
+    """Return up to `count` of the items, at equal steps."""
+    return items[:: -(-len(items) // count) or 1]

@@ -39,4 +39,4 @@ class Bot:
     def described(self, label: str) -> dict[str, str]:
         topic = self.interpreter.topic(label)
         title = "Out of scope" if label == OUT_OF_SCOPE else topic.title or label
-        return {"label": label, "title": title, "kind": "entry" if topic.is_entry else "intent"}
+        return {"label": label, "title": title}

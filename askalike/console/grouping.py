@@ -22,7 +22,7 @@ class Grouper:
         """Return whether any message was waiting. Where replicas race, one's result is dropped."""
         if not inbox.waiting_messages(1):
             return False
-        self._learn_new_groups()
+        self._learn_new_groups()  # the slow first time must not make `turn` stale
         turn = int(setting("grouping"))
         self._learn_new_groups()
         if not (waiting := inbox.waiting_messages(MESSAGES_AT_ONCE)):

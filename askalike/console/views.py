@@ -10,7 +10,7 @@ from askalike.console.trends import trends
 from askalike.conversation.interpreter import Situation
 from askalike.matching.decisions import REASONS
 from askalike.matching.match import Match
-from askalike.matching.text import OUT_OF_SCOPE, same_text_key
+from askalike.matching.text import same_text_key
 from askalike.privacy import masked
 from askalike.store import inbox
 from askalike.store.changes import ERASURE, Change, latest_changes
@@ -136,7 +136,7 @@ def assist(bot: Bot, fields: Fields) -> Json:
             "conditions": bot.interpreter.topic(label).conditions,
         }
         for label, confidence in ranked.items()
-        if label != OUT_OF_SCOPE and (entry := bot.catalog.entries.get(label))
+        if (entry := bot.catalog.entries.get(label))
     ]
     similar = bot.past.similar(text)
     return {

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from askalike.discovery.clustering import UNASSIGNED, cluster
-from askalike.encoders import Encoder, load_encoder
+from askalike.encoders import Encoder
 from askalike.errors import AskalikeError
-from askalike.matching.archive import describe_encoder, read_archive, require_encoder, write_archive
+from askalike.matching.archive import encoder_header, read_archive, restored_encoder, write_archive
 from askalike.matching.lexical import fit_idf
 from askalike.matching.space import LearnedSpace
 from askalike.progress import blocks
@@ -32,12 +32,15 @@ class Placed:
     """For each text: its cluster or `UNASSIGNED`, and how near it is to each of the nearest."""
 
     clusters: Ints
-    fits: Floats
     nearby: Ints
     """(n, 3) clusters, the text's own first."""
     closeness: Floats
     residues: Floats
     """(n, 3): where the text lies within its cluster, along three fixed directions."""
+
+    @property
+    def fits(self) -> Floats:
+        return self.closeness[:, 0]
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,7 @@ class Clusters:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         header = {
-            "encoder": describe_encoder(self.encoder),
-            "encoder_state": self.encoder.state,
+            **encoder_header(self.encoder),
             "least_fit": self.least_fit,
             "names": list(self.names),
         }
@@ -70,12 +72,8 @@ class Clusters:
     @classmethod
     def load(cls, path: str | os.PathLike[str], encoder: str | None = None) -> "Clusters":
         header, arrays = read_archive(path, "set of clusters")
-        loaded = load_encoder(encoder or header["encoder"]["spec"])
-        require_encoder(header["encoder"], loaded, str(path))
-        loaded, space = (
-            loaded.with_state(header["encoder_state"]),
-            _space(arrays["center"], arrays["idf"]),
-        )
+        loaded = restored_encoder(header, encoder, str(path))
+        space = _space(arrays["center"], arrays["idf"])
         return cls(loaded, space, arrays["centers"], header["least_fit"], header["names"])
 
     def _placed(self, points: Floats, known: Ints | None = None) -> Placed:
@@ -89,7 +87,7 @@ class Clusters:
         clusters = np.where(fitting, own, UNASSIGNED) if known is None else known
         directions = np.random.default_rng(0).normal(size=(points.shape[1], 3)).astype(np.float32)
         residues = points @ directions - fits[:, None] * (self.centers @ directions)[own]
-        return Placed(clusters, fits, nearby, np.take_along_axis(similarities, nearby, 1), residues)
+        return Placed(clusters, nearby, np.take_along_axis(similarities, nearby, 1), residues)
 
 
 def find_clusters(

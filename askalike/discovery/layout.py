@@ -6,7 +6,7 @@ import numpy as np
 
 from askalike.discovery.topics import Discovery
 from askalike.maps import pca_map, tsne_map, within_frame
-from askalike.vectors import Floats
+from askalike.vectors import Floats, evenly
 
 MAX_DOTS, MAX_TEXT = 5000, 200
 PULL = 8.0
@@ -15,7 +15,7 @@ PULL = 8.0
 
 def map_data(found: Discovery) -> dict[str, Any]:
     """Lay out the clusters' centres, then each message among its nearest: linear in messages."""
-    rows = np.arange(len(found.texts))[:: -(-len(found.texts) // MAX_DOTS)]
+    rows = evenly(list(range(len(found.texts))), MAX_DOTS)
     centers, placed = found.clusters.centers, found.placed
     closeness = placed.closeness[rows]
     pulls = np.exp(PULL * (closeness - closeness[:, :1]).clip(max=0))

@@ -20,6 +20,7 @@ from askalike.matching.text import MAX_MESSAGE_LENGTH, same_text_key
 from askalike.progress import blocks
 from askalike.reading.archives import Message
 from askalike.reading.dates import parse_dates
+from askalike.vectors import evenly
 
 logger = logging.getLogger(__name__)
 
@@ -124,7 +125,7 @@ def _described(
     for row, number in enumerate(assignments):
         rows[number].append(row)
     numbers = sorted(number for number in rows if number is not None)
-    members = [_spread(texts[number], DESCRIBED) for number in numbers]
+    members = [evenly(texts[number], DESCRIBED) for number in numbers]
     keywords, names = (
         describe(members, replace(clusters, centers=clusters.centers[numbers]))
         if numbers
@@ -153,28 +154,24 @@ def _described(
     return Discovery(topics, assignments, clusters, distinct.texts, placed)
 
 
-def _spread(items: list[str], count: int) -> list[str]:
-    return items[:: -(-len(items) // count) or 1]
-
-
 def _examples(by_fit: list[str]) -> list[str]:
     """The most typical, then a range of phrasings. The fringe is too often another topic's."""
     core = by_fit[: max(3, len(by_fit) * 2 // 3)]
-    return [*sorted(core[:3], key=len), *_spread(core[3:], EXAMPLES - 3)]
+    return [*sorted(core[:3], key=len), *evenly(core[3:], EXAMPLES - 3)]
 
 
 def _entities(texts: list[str]) -> dict[str, list[str]]:
     likely = [text[:400] for text in texts if _MAY_HOLD_ENTITY.search(text)]
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for entities in find_entities(_spread(likely, SEARCHED_FOR_ENTITIES)):
+    for entities in find_entities(evenly(likely, SEARCHED_FOR_ENTITIES)):
         for entity in entities:
             found[entity.kind][entity.text] += 1
     return {kind: [text for text, _ in seen.most_common(5)] for kind, seen in sorted(found.items())}
 
 
 def _answer(replies: list[str], clusters: Clusters) -> tuple[str | None, int]:
-    cleaned = list(filter(None, map(cleaned_reply, _spread(replies, 3 * REPLIES))))
-    useful = _spread([r for r in cleaned if not _DEFLECTION.search(r)] or cleaned, REPLIES)
+    cleaned = list(filter(None, map(cleaned_reply, evenly(replies, 3 * REPLIES))))
+    useful = evenly([r for r in cleaned if not _DEFLECTION.search(r)] or cleaned, REPLIES)
     if not useful:
         return None, 0
     group = largest_group(clusters.points([r[:MAX_MESSAGE_LENGTH] for r in useful]), SAME_REPLY)
@@ -184,7 +181,7 @@ def _answer(replies: list[str], clusters: Clusters) -> tuple[str | None, int]:
 def _coverage(texts: list[str], bot: Matcher | None) -> tuple[str | None, float | None]:
     if bot is None:
         return None, None
-    matches = bot.match_many(_spread(texts, TRIED_ON_BOT), topics=False)
+    matches = bot.match_many(evenly(texts, TRIED_ON_BOT), topics=False)
     labels = Counter(match.label for match in matches if match.decision == "answer")
     share = labels.total() / len(matches)
     return (labels.most_common(1)[0][0] if share >= COVERED else None), round(share, 2)

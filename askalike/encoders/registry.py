@@ -8,7 +8,7 @@ from pathlib import Path
 from askalike.encoders.base import Encoder
 from askalike.encoders.spec import Spec
 
-SPARSE_NAME = re.compile(r"onehot|bow|tfidf(-words|-chars)?", re.IGNORECASE)
+SPARSE_NAMES = ("tfidf", "tfidf-chars", "tfidf-words", "bow", "onehot")
 WORD_VECTORS_NAME = re.compile(r"spacy:.*|[a-z]{2,3}_core_\w+|.*\.(txt|vec|bin|gz)", re.IGNORECASE)
 WORD_VECTORS_FOLDER = ("words.json", "vocab/vectors", "*/vocab/vectors")
 
@@ -27,7 +27,7 @@ def load_encoder(spec: str | os.PathLike[str] | Encoder) -> Encoder:
 @lru_cache(maxsize=4)
 def _load(text: str, _versions: object) -> Encoder:
     spec = Spec.parse(text)
-    if SPARSE_NAME.fullmatch(spec.name):
+    if spec.name.lower() in SPARSE_NAMES:
         from askalike.encoders.sparse import SparseEncoder
 
         return SparseEncoder(spec)

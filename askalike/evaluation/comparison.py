@@ -26,6 +26,7 @@ from askalike.matching.matcher import Matcher
 from askalike.matching.text import OUT_OF_SCOPE
 from askalike.matching.threads import single_threaded
 from askalike.progress import progress
+from askalike.vectors import evenly
 
 ENOUGH_HELD_OUT, MAX_HELD_OUT = 1000, 3000
 TIMED_MESSAGES = 50
@@ -53,8 +54,9 @@ def splits_of(examples: Sequence[Example], test: Sequence[Example] | None) -> li
         return [(examples, test)]
     splits: list[Split] = []
     for kept, held in folds(examples):
-        if sum(len(split[1]) for split in splits) < ENOUGH_HELD_OUT:
-            splits.append((kept, held[:: -(-len(held) // MAX_HELD_OUT)]))
+        splits.append((kept, evenly(held, MAX_HELD_OUT)))
+        if sum(len(split[1]) for split in splits) >= ENOUGH_HELD_OUT:
+            break
     return require_held_out(splits)
 
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askalike.encoders import DEFAULT_ENCODER
-from askalike.encoders.registry import names_word_vectors
+from askalike.encoders.registry import SPARSE_NAMES, names_word_vectors
 from askalike.encoders.spec import Spec
 from askalike.encoders.word_table import WORDS_FILE
 from askalike.entities import installed_pipeline
 
-SPARSE = ("tfidf", "tfidf-chars", "tfidf-words", "bow", "onehot")
 HOW_TO_GET = {
     "pretrained word vectors": "Run `python -m spacy download en_core_web_md`, or give a word2vec, "
     "GloVe or fastText file with --encoder. That adds three poolings, Euclidean distance and WMD.",
@@ -43,7 +42,7 @@ class Method:
 def available_methods(more: Sequence[str] = ()) -> tuple[list[Method], dict[str, str]]:
     """Return the methods to try, and how to get the others."""
     pipeline = installed_pipeline(with_vectors=True)
-    methods = [Method(name) for name in (DEFAULT_ENCODER, *SPARSE)]
+    methods = [Method(name) for name in (DEFAULT_ENCODER, *SPARSE_NAMES)]
     methods += [Method("bow", "euclidean"), Method("onehot", "jaccard")]
     missing = dict(HOW_TO_GET)
     for text in dict.fromkeys([*filter(None, [pipeline]), *more]):
@@ -53,7 +52,7 @@ def available_methods(more: Sequence[str] = ()) -> tuple[list[Method], dict[str,
             missing.pop(f"{'your own' if is_own else 'pretrained'} word vectors", None)
             methods += _with_word_vectors(spec)
         elif Method(text) not in methods:
-            if spec.name not in SPARSE:
+            if spec.name not in SPARSE_NAMES:
                 missing.pop("a tuned or larger transformer", None)
             methods.append(Method(text))
     return methods, missing

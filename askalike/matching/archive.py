@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from askalike.encoders import Encoder
+from askalike.encoders import Encoder, load_encoder
 from askalike.errors import AskalikeError
 from askalike.files import atomic_write
 from askalike.vectors import Floats
@@ -54,3 +54,16 @@ def require_encoder(trained_with: dict[str, str], encoder: Encoder, what: str) -
             f'{what} was trained with another encoder: "{encoder.spec}" is not what '
             f'"{trained_with["spec"]}" was then. Train again, or restore the original encoder.'
         )
+
+
+def encoder_header(encoder: Encoder) -> dict[str, Any]:
+    return {"encoder": describe_encoder(encoder), "encoder_state": encoder.state}
+
+
+def restored_encoder(
+    header: dict[str, Any], moved_to: str | os.PathLike[str] | Encoder | None, what: str
+) -> Encoder:
+    """Load the encoder of an `encoder_header`, as it was fitted."""
+    loaded = load_encoder(moved_to or header["encoder"]["spec"])
+    require_encoder(header["encoder"], loaded, what)
+    return loaded.with_state(header.get("encoder_state", {}))

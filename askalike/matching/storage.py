@@ -4,8 +4,8 @@ import os
 from dataclasses import asdict
 from typing import Any
 
-from askalike.encoders import Encoder, load_encoder
-from askalike.matching.archive import describe_encoder, read_archive, require_encoder, write_archive
+from askalike.encoders import Encoder
+from askalike.matching.archive import encoder_header, read_archive, restored_encoder, write_archive
 from askalike.matching.calibration import Calibration
 from askalike.matching.index import Examples, Index
 from askalike.matching.measures import PlainSpace
@@ -21,10 +21,9 @@ def save_snapshot(
     examples, space = snapshot.index.examples(), snapshot.index.space
     header: dict[str, Any] = {
         "settings": settings,
-        "encoder": describe_encoder(snapshot.encoder),
+        **encoder_header(snapshot.encoder),
         "voting": asdict(snapshot.voting),
         "calibration": snapshot.calibration.to_dict(),
-        "encoder_state": snapshot.encoder.state,
         "labels": list(snapshot.labels),
         "described": sorted(snapshot.described),
         "texts": examples.texts,
@@ -44,9 +43,7 @@ def load_snapshot(
     path: str | os.PathLike[str], encoder: str | os.PathLike[str] | Encoder | None
 ) -> tuple[Snapshot, dict[str, Any]]:
     header, arrays = read_archive(path, "matcher")
-    loaded = load_encoder(encoder or header["encoder"]["spec"])
-    require_encoder(header["encoder"], loaded, "This model")
-    loaded = loaded.with_state(header.get("encoder_state", {}))
+    loaded = restored_encoder(header, encoder, "This model")
     vectors = arrays["vectors"] if "vectors" in arrays else loaded.encode(header["texts"])
     examples = Examples(header["texts"], arrays["labels"], arrays["is_name"], vectors)
     snapshot = Snapshot.of(

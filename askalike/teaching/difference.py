@@ -59,6 +59,7 @@ class Difference:
     def size(self) -> int:
         return len(self.added) + len(self.removed) + len(self.answers)
 
+    @cached_property
     def catalog(self) -> Catalog:
         files = self.files
         if not self.size:

@@ -82,7 +82,7 @@ def _rehearsed(
             after = Difference.of(read_catalog(folder), changes)
         except AskalikeError:
             return None
-    return after if _meaning(after.catalog()) == _meaning(before.catalog()) else None
+    return after if _meaning(after.catalog) == _meaning(before.catalog) else None
 
 
 def _meaning(catalog: Catalog) -> object:

@@ -48,9 +48,9 @@ class Known:
     def difference(self) -> Difference:
         return Difference.of(self.files, self.lessons.changes)
 
-    @cached_property
+    @property
     def catalog(self) -> Catalog:
-        return self.difference.catalog()
+        return self.difference.catalog
 
 
 def _known(tables: Catalog, rasa_files: Catalog, lessons: Lessons) -> Known:

@@ -79,11 +79,10 @@ class LiveModel:
         for text, label in self._trained_pairs:
             if (text, label) not in wanted:
                 missing[label].append(text)
-        texts_now = {key for key, _ in known.catalog.keys} if missing else set()
         still_there = {label for text, label in self._trained_pairs if (text, label) in wanted}
         gone = {}
         for label, texts in missing.items():
-            lost = [text for text in texts if same_text_key(text) not in texts_now]
+            lost = [text for text in texts if same_text_key(text) not in known.catalog.by_text]
             if not self.trained.topic(label).is_entry:
                 if label not in known.rasa_files.label_set:
                     taught_out = known.difference.removed

@@ -81,23 +81,28 @@ class Plan:
         if in_yaml:
             self._for_yaml[self._yaml_of(in_yaml[-1])][label] = texts
             return
+        if not self._add_below_last_row(label, texts):
+            self._add_spare(SPARE_EXAMPLES, [[text, label] for text in texts])
+
+    def _add_below_last_row(self, label: str, texts: list[str]) -> bool:
+        """Return whether the label's first table could take them."""
         rows = self._rows_of(label)
-        for edits, row in [pair for pair in rows if pair[0] is rows[0][0]][-1:]:
-            table, cells = edits.table, edits.cells(row)
-            if "answer" not in table.roles:
-                cells = _filled(table, None, intent=label)
-            elif table.cell(row, "id"):
-                cells = _filled(table, None, id=label)
-            elif not binds_rows(cells[table.roles["answer"]]):
-                break
-            if can_add_rows(table.path):
-                edits.below[row.place] += [_filled(table, cells, question=text) for text in texts]
-                return
-        self._add_spare(SPARE_EXAMPLES, [[text, label] for text in texts])
+        if not rows or not can_add_rows(rows[0][0].table.path):
+            return False
+        edits, row = [pair for pair in rows if pair[0] is rows[0][0]][-1]
+        table, cells = edits.table, edits.cells(row)
+        if "answer" not in table.roles:
+            cells = _filled(table, None, intent=label)
+        elif table.cell(row, "id"):
+            cells = _filled(table, None, id=label)
+        elif not binds_rows(cells[table.roles["answer"]]):
+            return False
+        edits.below[row.place] += [_filled(table, cells, question=text) for text in texts]
+        return True
 
     def _add_entry(self, label: str, texts: list[str], answer: str) -> None:
         faqs = [e for e in self._edits if "answer" in e.table.roles and can_add_rows(e.table.path)]
-        answers = [entry.answer for entry in self._difference.catalog().entries.values()]
+        answers = [entry.answer for entry in self._difference.catalog.entries.values()]
         needs_id = (
             label != derived_id(texts[0]) or not binds_rows(answer) or answers.count(answer) > 1
         )
